@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(cltile VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "OpenCL kernels for gemm, rank-1 updates and Gauss-Jordan inversion")
+
+option(BUILD_SHARED_LIBS "Build cltile as a shared library" ON)
+option(CLTILE_BUILD_COMMAND "Build the cltile command" ${PROJECT_IS_TOP_LEVEL})
+option(CLTILE_WITH_CLBLAST "Fall back to CLBlast, and compare with it" ON)
+option(CLTILE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and benchmarks" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Conventions.cmake)
+
+add_subdirectory(host)
+if(CLTILE_BUILD_COMMAND)
+  add_subdirectory(tools)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()
+include(cmake/Install.cmake)

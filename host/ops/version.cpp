@@ -1,0 +1,3 @@
+#include <cltile/c/base.h>
+
+const char* cltile_version() { return CLTILE_VERSION; }

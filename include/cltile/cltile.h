@@ -1,0 +1,10 @@
+/* cltile's C99 interface. Every options and sync pointer may be null. */
+#ifndef CLTILE_CLTILE_H
+#define CLTILE_CLTILE_H
+
+#include <cltile/c/base.h>
+#include <cltile/c/context.h>
+#include <cltile/c/invert.h>
+#include <cltile/c/operations.h>
+
+#endif

@@ -1,0 +1,13 @@
+// cltile's C++20 interface.
+#pragma once
+
+#include <cltile/context.hpp>
+#include <cltile/device.hpp>
+#include <cltile/error.hpp>
+#include <cltile/handles.hpp>
+#include <cltile/invert.hpp>
+#include <cltile/matrix.hpp>
+#include <cltile/operations.hpp>
+#include <cltile/transfer.hpp>
+#include <cltile/types.hpp>
+#include <cltile/view.hpp>
