@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Oracles REQUIRED IMPORTED_TARGET GLOBAL lapacke openblas)
+
+# Host matrices, oracles and guarded buffers. Optimised in every build, because oracles are slow.
+cltile_sources(sources support)
+add_library(cltile_test_support STATIC ${sources})
+cltile_conventions(cltile_test_support)
+target_compile_options(cltile_test_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
+target_link_libraries(cltile_test_support
+  PUBLIC cltile_internal GTest::gmock GTest::gtest_main PkgConfig::Oracles)
+
+# The program test_NAME, from every .cpp file in the current folder, as one CTest test.
+function(cltile_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
+  cltile_sources(sources .)
+  add_executable(test_${name} ${sources})
+  cltile_conventions(test_${name})
+  target_link_libraries(test_${name} PRIVATE cltile_internal cltile_test_support ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -21,9 +21,9 @@ class Handle {
   Handle(Raw raw) : raw_(raw) {}
   Handle(std::nullptr_t) {}
   template <class Wrapper>
-    requires requires(const Wrapper& wrapper) {
-      { wrapper.get() } -> std::convertible_to<Raw>;
-    }
+  requires requires(const Wrapper& wrapper) {
+    { wrapper.get() } -> std::convertible_to<Raw>;
+  }
   Handle(const Wrapper& wrapper) : raw_(wrapper.get()) {}
 
   Raw get() const { return raw_; }
@@ -63,8 +63,8 @@ class WaitList {
   template <std::convertible_to<Handle<cl_event>> One>
   WaitList(const One& event) : events_{Handle<cl_event>(event).get()} {}
   template <std::ranges::input_range Range>
-    requires std::convertible_to<std::ranges::range_reference_t<Range>, Handle<cl_event>>
-  WaitList(const Range& events) {
+  requires std::convertible_to<std::ranges::range_reference_t<Range>, Handle<cl_event>> WaitList(
+      const Range& events) {
     append(events);
   }
 

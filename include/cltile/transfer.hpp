@@ -19,9 +19,8 @@ CLTILE_API Event upload_bytes(const Context& context, std::span<const std::byte>
                               const View& to, std::optional<Layout> host_layout = {},
                               const WaitList& after = {});
 
-CLTILE_API Event download_bytes(const Context& context, const View& from,
-                                std::span<std::byte> host, std::optional<Layout> host_layout = {},
-                                const WaitList& after = {});
+CLTILE_API Event download_bytes(const Context& context, const View& from, std::span<std::byte> host,
+                                std::optional<Layout> host_layout = {}, const WaitList& after = {});
 
 /// Throws unless the view is valid and fits its buffer.
 CLTILE_API void check_view(const Context& context, const View& view);

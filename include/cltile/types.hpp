@@ -39,7 +39,7 @@ struct CLTILE_API Half {
 
 template <class T>
 concept Element = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, Half> ||
-                  std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
+    std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
 
 template <Element T>
 inline constexpr Type type_of = std::same_as<T, float>                  ? Type::float32
@@ -65,9 +65,7 @@ constexpr std::size_t size_of(Type type) {
   return visit_type(type, [](auto element) { return sizeof element; });
 }
 
-constexpr bool is_complex(Type type) {
-  return type == Type::complex64 || type == Type::complex128;
-}
+constexpr bool is_complex(Type type) { return type == Type::complex64 || type == Type::complex128; }
 
 /// The type of an element's real part.
 constexpr Type real_type(Type type) {
@@ -98,7 +96,7 @@ struct Scalar {
   constexpr Scalar() = default;
   constexpr Scalar(double real, double imaginary) : re(real), im(imaginary) {}
   template <class Real>
-    requires std::is_arithmetic_v<Real>
+  requires std::is_arithmetic_v<Real>
   constexpr Scalar(Real value) : re(static_cast<double>(value)) {}
   template <class Real>
   constexpr Scalar(std::complex<Real> value) : re(value.real()), im(value.imag()) {}

@@ -54,8 +54,7 @@ class CLTILE_API View {
   View batched(std::size_t count, std::optional<std::size_t> stride = {}) const;
 
  protected:
-  /// This view, after checking that its elements have the given type.
-  const View& of_type(Type expected) const;
+  void require_type(Type expected) const;
 
  private:
   cltile_matrix fields_;
@@ -77,7 +76,7 @@ class MatrixView : public View {
   MatrixView(Handle<cl_mem> buffer, Layout layout, std::size_t rows, std::size_t cols,
              std::optional<std::size_t> ld = {}, std::size_t offset = 0)
       : View(buffer, type_of<T>, layout, rows, cols, ld, offset) {}
-  explicit MatrixView(const View& view) : View(view) { of_type(type_of<T>); }
+  explicit MatrixView(const View& view) : View(view) { require_type(type_of<T>); }
 
   MatrixView transposed() const { return MatrixView(View::transposed()); }
   MatrixView conjugated() const { return MatrixView(View::conjugated()); }

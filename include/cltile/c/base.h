@@ -63,8 +63,8 @@ typedef struct {
 /* The call starts after the wait list. A non-null event receives one that the caller releases. */
 typedef struct {
   cl_uint wait_count;
-  const cl_event *wait_list;
-  cl_event *event;
+  const cl_event* wait_list;
+  cl_event* event;
 } cltile_sync;
 
 typedef struct {
@@ -74,9 +74,9 @@ typedef struct {
 } cltile_report;
 
 /* Why this thread's latest failed call failed. Valid until its next failure. */
-CLTILE_API const char *cltile_last_error(void);
+CLTILE_API const char* cltile_last_error(void);
 
-CLTILE_API const char *cltile_version(void);
+CLTILE_API const char* cltile_version(void);
 
 /* Tightly packed, at offset 0, in a batch of 1. Change any field afterwards. */
 CLTILE_API cltile_matrix cltile_matrix_view(cl_mem buffer, cltile_type type, cltile_layout layout,
@@ -84,8 +84,8 @@ CLTILE_API cltile_matrix cltile_matrix_view(cl_mem buffer, cltile_type type, clt
 CLTILE_API cltile_vector cltile_vector_view(cl_mem buffer, cltile_type type, size_t size);
 
 CLTILE_API cltile_matrix cltile_matrix_transposed(cltile_matrix matrix);
-CLTILE_API cltile_status cltile_matrix_block(const cltile_matrix *parent, size_t row, size_t col,
-                                             size_t rows, size_t cols, cltile_matrix *block);
+CLTILE_API cltile_status cltile_matrix_block(const cltile_matrix* parent, size_t row, size_t col,
+                                             size_t rows, size_t cols, cltile_matrix* block);
 
 #ifdef __cplusplus
 }

@@ -24,10 +24,10 @@ typedef struct {
 /* With reports (one per matrix), waits, and returns CLTILE_SINGULAR if any matrix is singular.
    With null reports, only enqueues. Either way a singular matrix's output is NaN, except that a
    waiting call in place puts its input back. */
-CLTILE_API cltile_status cltile_invert(cltile_context *context, const cltile_matrix *a,
-                                       const cltile_matrix *inverse,
-                                       const cltile_invert_options *options,
-                                       cltile_report *reports, const cltile_sync *sync);
+CLTILE_API cltile_status cltile_invert(cltile_context* context, const cltile_matrix* a,
+                                       const cltile_matrix* inverse,
+                                       const cltile_invert_options* options, cltile_report* reports,
+                                       const cltile_sync* sync);
 
 #ifdef __cplusplus
 }

@@ -11,45 +11,45 @@ extern "C" {
 typedef enum { CLTILE_UPPER, CLTILE_LOWER } cltile_triangle;
 
 /* C = alpha A B + beta C */
-CLTILE_API cltile_status cltile_gemm(cltile_context *context, cltile_scalar alpha,
-                                     const cltile_matrix *a, const cltile_matrix *b,
-                                     cltile_scalar beta, const cltile_matrix *c,
-                                     const cltile_sync *sync);
+CLTILE_API cltile_status cltile_gemm(cltile_context* context, cltile_scalar alpha,
+                                     const cltile_matrix* a, const cltile_matrix* b,
+                                     cltile_scalar beta, const cltile_matrix* c,
+                                     const cltile_sync* sync);
 
 /* A += alpha x y^T. Conjugate y for BLAS's gerc. */
-CLTILE_API cltile_status cltile_rank1_update(cltile_context *context, cltile_scalar alpha,
-                                             const cltile_vector *x, const cltile_vector *y,
-                                             const cltile_matrix *a, const cltile_sync *sync);
+CLTILE_API cltile_status cltile_rank1_update(cltile_context* context, cltile_scalar alpha,
+                                             const cltile_vector* x, const cltile_vector* y,
+                                             const cltile_matrix* a, const cltile_sync* sync);
 
 /* One triangle of A += alpha x x^T */
-CLTILE_API cltile_status cltile_symmetric_rank1_update(cltile_context *context,
-                                                       cltile_scalar alpha, const cltile_vector *x,
-                                                       const cltile_matrix *a,
+CLTILE_API cltile_status cltile_symmetric_rank1_update(cltile_context* context, cltile_scalar alpha,
+                                                       const cltile_vector* x,
+                                                       const cltile_matrix* a,
                                                        cltile_triangle triangle,
-                                                       const cltile_sync *sync);
+                                                       const cltile_sync* sync);
 
 /* One triangle of A += alpha x x^H. The diagonal becomes real. */
-CLTILE_API cltile_status cltile_hermitian_rank1_update(cltile_context *context, double alpha,
-                                                       const cltile_vector *x,
-                                                       const cltile_matrix *a,
+CLTILE_API cltile_status cltile_hermitian_rank1_update(cltile_context* context, double alpha,
+                                                       const cltile_vector* x,
+                                                       const cltile_matrix* a,
                                                        cltile_triangle triangle,
-                                                       const cltile_sync *sync);
+                                                       const cltile_sync* sync);
 
 /* Converts layout, conjugation and type as the views say. */
-CLTILE_API cltile_status cltile_copy(cltile_context *context, const cltile_matrix *from,
-                                     const cltile_matrix *to, const cltile_sync *sync);
-CLTILE_API cltile_status cltile_fill(cltile_context *context, cltile_scalar value,
-                                     const cltile_matrix *a, const cltile_sync *sync);
-CLTILE_API cltile_status cltile_set_identity(cltile_context *context, const cltile_matrix *a,
-                                             const cltile_sync *sync);
+CLTILE_API cltile_status cltile_copy(cltile_context* context, const cltile_matrix* from,
+                                     const cltile_matrix* to, const cltile_sync* sync);
+CLTILE_API cltile_status cltile_fill(cltile_context* context, cltile_scalar value,
+                                     const cltile_matrix* a, const cltile_sync* sync);
+CLTILE_API cltile_status cltile_set_identity(cltile_context* context, const cltile_matrix* a,
+                                             const cltile_sync* sync);
 
 /* Both wait. The host holds the batch's matrices one after another, tightly, in host_layout. */
-CLTILE_API cltile_status cltile_upload(cltile_context *context, const void *host, size_t bytes,
-                                       cltile_layout host_layout, const cltile_matrix *to,
-                                       const cltile_sync *sync);
-CLTILE_API cltile_status cltile_download(cltile_context *context, const cltile_matrix *from,
-                                         void *host, size_t bytes, cltile_layout host_layout,
-                                         const cltile_sync *sync);
+CLTILE_API cltile_status cltile_upload(cltile_context* context, const void* host, size_t bytes,
+                                       cltile_layout host_layout, const cltile_matrix* to,
+                                       const cltile_sync* sync);
+CLTILE_API cltile_status cltile_download(cltile_context* context, const cltile_matrix* from,
+                                         void* host, size_t bytes, cltile_layout host_layout,
+                                         const cltile_sync* sync);
 
 #ifdef __cplusplus
 }

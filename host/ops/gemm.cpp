@@ -1,0 +1,88 @@
+#include "host/plan/gemm.hpp"
+
+#include <cltile/operations.hpp>
+
+#include "host/ops/checks.hpp"
+#include "host/ops/steps.hpp"
+
+namespace cltile {
+namespace ops {
+namespace {
+
+using runtime::Coefficient;
+
+void check_product_shapes(const Checks& checks, const Checked& a, const Checked& b,
+                          const Checked& c) {
+  if (a.shape.cols != b.shape.rows) {
+    const char* hint = a.shape.cols == b.shape.cols   ? " Did you mean b.transposed()?"
+                       : a.shape.rows == b.shape.rows ? " Did you mean a.transposed()?"
+                                                      : "";
+    checks.refuse("a is {}, so b needs {} rows, but it is {}.{}", dimensions(a), a.shape.cols,
+                  dimensions(b), hint);
+  }
+  if (c.shape.rows != a.shape.rows || c.shape.cols != b.shape.cols) {
+    const bool flipped = c.shape.cols == a.shape.rows && c.shape.rows == b.shape.cols;
+    checks.refuse("a is {} and b is {}, so c must be {}×{}, but it is {}.{}", dimensions(a),
+                  dimensions(b), a.shape.rows, b.shape.cols, dimensions(c),
+                  flipped ? " Did you mean c.transposed()?" : "");
+  }
+}
+
+void enqueue_scale(Call& call, Scalar beta, const Operand& c) {
+  if (beta == 1) return;
+  const auto plan = call.prepare(
+      [&](const plan::Target& target) { return plan::plan_sum_parts(target, c.type, c.shape, 0); });
+  call.launch(plan.launch, c, Coefficient{c.type, 0}, Coefficient{c.type, beta}, cl_int{0},
+              call.scratch(0), plan.sweep);
+}
+
+void enqueue_product(Call& call, Scalar alpha, const Operand& a, const Operand& b, Scalar beta,
+                     const Operand& c) {
+  const plan::GemmProblem problem{c.type, a.shape, b.shape, c.shape};
+  const auto plan =
+      call.prepare([&](const plan::Target& target) { return plan::plan_gemm(target, problem); });
+  const auto sums = call.scratch(plan.sums_bytes);
+  const auto workspace = call.scratch(plan.workspace_bytes);
+  const Coefficient alpha_value{c.type, alpha};
+  const Coefficient beta_value{c.type, beta};
+  call.launch(plan.product, a, b, c, alpha_value, beta_value, plan.cut, sums, workspace);
+  call.launch(plan.sum_parts.launch, c, alpha_value, beta_value, plan.cut.parts, sums,
+              plan.sum_parts.sweep);
+}
+
+}  // namespace
+
+void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c) {
+  if (c.empty()) return;
+  if (c.shape.runs_along_rows()) {  // Cᵀ = Bᵀ·Aᵀ
+    a = std::exchange(b, a.transposed()).transposed();
+    c = c.transposed();
+  }
+  if (alpha == 0 || a.empty()) {
+    enqueue_scale(call, beta, c);
+  } else {
+    enqueue_product(call, alpha, a, b, beta, c);
+  }
+}
+
+}  // namespace ops
+
+Event gemm(const Context& context, Scalar alpha, const View& a, const View& b, Scalar beta,
+           const View& c, const WaitList& after) {
+  const ops::Checks checks(context, "gemm");
+  ops::Checked left = checks.input("a", a);
+  ops::Checked right = checks.input("b", b);
+  const ops::Checked result =
+      checks.operand("c", c, beta == 0 ? ops::Access::write : ops::Access::read_write);
+  ops::check_product_shapes(checks, left, right, result);
+  checks.feeds(left, result);
+  checks.feeds(right, result);
+  alpha = checks.scalar("alpha", alpha, result.type);
+  beta = checks.scalar("beta", beta, result.type);
+
+  return runtime::run_call(context, after, [&](ops::Call& call) {
+    ops::enqueue_gemm(call, alpha, left, right, beta, result);
+  });
+}
+
+}  // namespace cltile

@@ -1,0 +1,26 @@
+// Operations on checked operands, for use inside a call. Larger operations are built from these.
+#pragma once
+
+#include "host/plan/rank1.hpp"
+#include "host/runtime/call.hpp"
+
+namespace cltile::ops {
+
+using runtime::Call;
+using runtime::Operand;
+
+/// C = alpha·A·B + beta·C
+void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c);
+
+struct Rank1Part {
+  plan::Region region = plan::Region::whole;
+  bool real_diagonal = false;
+};
+
+/// A += alpha·x·yᵀ, for n×1 operands x and y.
+void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part = {});
+
+void enqueue_copy(Call& call, Operand from, Operand to);
+void enqueue_fill(Call& call, Scalar diagonal, Scalar elsewhere, Operand a);
+
+}  // namespace cltile::ops

@@ -1,0 +1,55 @@
+// Plans for gemm. Every family's kernel takes the same parameters: see gemm/product.cl.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/plan/sweep.hpp"
+
+namespace cltile::plan {
+
+inline constexpr Count gemm_scratch_limit = 64 * mebibyte;
+
+/// No side is empty, and C does not run along rows.
+struct GemmProblem {
+  Type type;
+  Shape a, b, c;
+
+  Count m() const { return c.rows; }
+  Count n() const { return c.cols; }
+  Count k() const { return a.cols; }
+  Count batch() const { return c.batch; }
+  double multiply_adds() const {
+    return static_cast<double>(c.element_count()) * static_cast<double>(k());
+  }
+};
+
+/// Mirrors Cut in gemm/product.cl.
+struct GemmCut {
+  std::int32_t tile_rows = 1;
+  std::int32_t tile_cols = 1;
+  std::int32_t tile_items = 1;
+  std::int32_t parts = 1;  ///< the ranges that k is split into; none is empty
+  std::int32_t part_depth = 0;
+};
+
+struct GemmPlan {
+  Launch product{};
+  GemmCut cut{};
+  Count workspace_bytes = 0;
+  /// Filled in by `plan_gemm` when k is split.
+  SweepPlan sum_parts{};
+  Count sums_bytes = 0;
+
+  std::array<const Launch*, 2> launches() const { return {&product, &sum_parts.launch}; }
+};
+
+GemmPlan plan_gemm(const Target& target, const GemmProblem& problem);
+
+/// Adds up `parts` sums for each element of C. With none, it scales C.
+SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count parts);
+
+/// Every kernel that those can choose.
+std::vector<KernelSpec> gemm_kernels(const Target& target, Type type);
+
+}  // namespace cltile::plan

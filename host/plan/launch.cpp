@@ -1,0 +1,38 @@
+#include "host/plan/launch.hpp"
+
+#include <fmt/core.h>
+
+namespace cltile::plan {
+
+KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Target& target,
+                       Type type, Count width, Count group_size)
+    : file_(file), name_(name), flush_denormals_(target.flush_denormals) {
+  *this = with({{"GROUP", group_size},
+                {"PRECISION", 8 * static_cast<Count>(size_of(real_type(type)))},
+                {"COMPLEX", is_complex(type)},
+                {"EMULATED", target.emulates(type)},
+                {"FMA", target.arithmetic(type).fused_multiply_add},
+                {"WIDTH", width}});
+}
+
+KernelSpec KernelSpec::with(std::initializer_list<Define> defines) const {
+  KernelSpec extended = *this;
+  for (const Define& define : defines) extended.defines_.at(extended.count_++) = define;
+  return extended;
+}
+
+std::string KernelSpec::build_options() const {
+  std::string options = flush_denormals_ ? "-cl-std=CL1.2 -cl-denorms-are-zero" : "-cl-std=CL1.2";
+  for (const Define& define : defines()) {
+    options += fmt::format(" -D{}={}", define.name, define.value);
+  }
+  return options;
+}
+
+std::size_t KernelSpec::Hash::operator()(const KernelSpec& kernel) const noexcept {
+  std::size_t hash = std::hash<std::string_view>{}(kernel.name());
+  for (const Define& define : kernel.defines()) hash = hash * 31 + define.value;
+  return hash;
+}
+
+}  // namespace cltile::plan

@@ -1,0 +1,46 @@
+#include "host/plan/sweep.hpp"
+
+#include <algorithm>
+
+namespace cltile::plan {
+namespace {
+
+// A share of at most `rows` rows and about `elements` elements.
+Sweep share_of_size(const Shape& shape, Count rows, Count elements) {
+  const Count cols = std::clamp<Count>(elements / rows, 1, shape.cols);
+  const Count items = std::clamp<Count>(elements / (rows * shape.cols), 1, shape.batch);
+  return {static_cast<std::int32_t>(rows), static_cast<std::int32_t>(cols),
+          static_cast<std::int32_t>(items)};
+}
+
+// Enough work to pay for a work-group, yet many groups for each core.
+Sweep cpu_sweep(const Shape& shape, const SweepHints& hints) {
+  constexpr Count work_per_share = 32 * kibibyte;
+  return share_of_size(shape, even_piece(shape.rows, hints.max_rows, hints.width),
+                       work_per_share / hints.work_per_element);
+}
+
+// A vector per work-item and column, so that neighbours' accesses coalesce.
+Sweep gpu_sweep(const Target& target, const Shape& shape, const SweepHints& hints) {
+  const Count items_to_fill = target.compute_units() * 2048;
+  const Count most_items = Count{1} << 28;  // kernels count work-items in 32 bits
+  const Count vectors = divide_up(shape.rows, hints.width) * shape.cols * shape.batch;
+  const Count wanted = std::clamp<Count>(vectors / items_to_fill / hints.work_per_element, 1, 8);
+  return share_of_size(shape, hints.width, std::max(wanted, vectors / most_items) * hints.width);
+}
+
+}  // namespace
+
+Count sweep_group_size(const Target& target) {
+  return target.is_cpu() ? 1 : target.group_size(128);
+}
+
+SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape& shape,
+                     const SweepHints& hints) {
+  const Sweep sweep = target.is_cpu() ? cpu_sweep(shape, hints) : gpu_sweep(target, shape, hints);
+  const Count work_items = divide_up(shape.rows, sweep.rows) * divide_up(shape.cols, sweep.cols) *
+                           divide_up(shape.batch, sweep.items);
+  return {{kernel, divide_up(work_items, kernel.group_size())}, sweep};
+}
+
+}  // namespace cltile::plan

@@ -1,0 +1,37 @@
+// Shares a batch of matrices among work-items that do not cooperate. Mirrors common/sweep.cl.
+#pragma once
+
+#include <cstdint>
+
+#include "host/plan/launch.hpp"
+#include "host/plan/shape.hpp"
+
+namespace cltile::plan {
+
+/// What one work-item takes at most.
+struct Sweep {
+  std::int32_t rows = 1;
+  std::int32_t cols = 1;
+  std::int32_t items = 1;
+};
+
+struct SweepPlan {
+  Launch launch;
+  Sweep sweep;
+
+  auto launches() const { return launch.launches(); }
+};
+
+struct SweepHints {
+  Count width = 1;             ///< a share's rows are a multiple of this
+  Count work_per_element = 1;  ///< in multiply-adds, or memory accesses
+  Count max_rows = 4096;       ///< on a CPU: keeps what the columns of a share reuse in cache
+};
+
+Count sweep_group_size(const Target& target);
+
+/// `kernel` has the group size that `sweep_group_size` gives.
+SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape& shape,
+                     const SweepHints& hints = {});
+
+}  // namespace cltile::plan

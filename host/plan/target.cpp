@@ -1,0 +1,63 @@
+#include "host/plan/target.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cltile/error.hpp>
+
+namespace cltile::plan {
+namespace {
+
+bool runs_subgroup_kernels(const DeviceFacts& facts) {
+  return facts.intel_subgroups &&
+         std::ranges::any_of(facts.subgroup_sizes, [](unsigned n) { return n == 8 || n == 16; });
+}
+
+Kernels natural_family(const DeviceFacts& facts) {
+  if (facts.kind == DeviceKind::cpu) return Kernels::cpu;
+  return runs_subgroup_kernels(facts) ? Kernels::subgroup : Kernels::local;
+}
+
+}  // namespace
+
+Count Target::real_bytes(Type type) const {
+  return real_type(type) == Type::float64 && !emulate_double ? 8 : 4;
+}
+
+const FormatClaims& Target::arithmetic(Type type) const {
+  return real_bytes(type) == 8 ? facts->fp64 : facts->fp32;
+}
+
+Count Target::planes(Type type) const { return is_complex(type) ? 2 : 1; }
+
+Count Target::vector_width(Type type) const {
+  if (!is_cpu()) return 1;
+  // Every CPU with an OpenCL runtime has vectors of at least 16 bytes.
+  const auto narrowest = static_cast<unsigned>(16 / real_bytes(type));
+  return std::bit_floor(std::clamp(arithmetic(type).vector_width, narrowest, 16U));
+}
+
+Count Target::vector_registers() const {
+  const bool avx512 = facts->fp32.vector_width >= 16;
+  const bool neon = facts->vendor == Vendor::arm || facts->vendor == Vendor::apple;
+  return avx512 || neon ? 32 : 16;
+}
+
+Count Target::group_size(Count wanted) const {
+  return static_cast<Count>(
+      std::bit_floor(static_cast<std::uint64_t>(std::clamp<Count>(wanted, 1, max_group_size))));
+}
+
+Target make_target(const DeviceFacts& facts, const ContextOptions& options) {
+  if (options.kernels == Kernels::subgroup && !runs_subgroup_kernels(facts)) {
+    throw Unsupported("the subgroup kernels need cl_intel_subgroups at size 8 or 16, which " +
+                      facts.name + " lacks");
+  }
+  const bool forced = options.kernels != Kernels::automatic && options.kernels != Kernels::clblast;
+  return {.facts = &facts,
+          .family = forced ? options.kernels : natural_family(facts),
+          .max_group_size = static_cast<Count>(facts.max_group_size),
+          .emulate_double = options.emulate_double || !facts.fp64.supported,
+          .flush_denormals = options.flush_denormals};
+}
+
+}  // namespace cltile::plan

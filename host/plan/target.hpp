@@ -1,0 +1,40 @@
+// A device as planners see it: its facts, and the options that bear on kernels.
+#pragma once
+
+#include <cltile/context.hpp>
+#include <cltile/device.hpp>
+#include <cltile/types.hpp>
+
+#include "host/plan/numbers.hpp"
+
+namespace cltile::plan {
+
+/// Cheap to copy. It borrows the facts.
+struct Target {
+  const DeviceFacts* facts = nullptr;
+  Kernels family = Kernels::cpu;  ///< cpu, local or subgroup
+  Count max_group_size = 1;       ///< lowered when a built kernel allows less than the device
+  bool emulate_double = false;
+  bool flush_denormals = false;
+
+  bool is_cpu() const { return family == Kernels::cpu; }
+  Count compute_units() const { return facts->compute_units; }
+  bool emulates(Type type) const { return emulate_double && real_type(type) == Type::float64; }
+  /// The claims for the float or double that `type` computes in.
+  const FormatClaims& arithmetic(Type type) const;
+  /// The bytes of that float or double.
+  Count real_bytes(Type type) const;
+  /// The reals in one computed element: PLANES in the kernels.
+  Count planes(Type type) const;
+  Count element_bytes(Type type) const { return real_bytes(type) * planes(type); }
+  /// The lanes of a CPU's vector register; 1 for the other families.
+  Count vector_width(Type type) const;
+  Count vector_registers() const;
+  /// The largest power of two that is at most `wanted` and fits a work-group.
+  Count group_size(Count wanted) const;
+};
+
+/// Throws Unsupported where the options force a family that the device cannot run.
+Target make_target(const DeviceFacts& facts, const ContextOptions& options = {});
+
+}  // namespace cltile::plan

@@ -1,0 +1,121 @@
+#include "host/runtime/call.hpp"
+
+#include <fmt/core.h>
+
+#include <cltile/error.hpp>
+
+namespace cltile::runtime {
+namespace {
+
+void check_wait_list(std::span<const cl_event> events, cl_context own) {
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    cl_context context = nullptr;
+    if (events[index] != nullptr) {
+      clGetEventInfo(events[index], CL_EVENT_CONTEXT, sizeof(cl_context), &context, nullptr);
+    }
+    if (context != own) {
+      throw InvalidArgument(
+          fmt::format("event {} of the wait list {}", index,
+                      context == nullptr ? "is not valid" : "belongs to another OpenCL context"));
+    }
+  }
+}
+
+// A failed command counts as over, or it would fail every later call too.
+bool is_unfinished(const Event& event) {
+  if (event.get() == nullptr) return false;
+  cl_int status = CL_COMPLETE;
+  check(clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                       nullptr),
+        "clGetEventInfo");
+  return status > CL_COMPLETE;
+}
+
+}  // namespace
+
+ScratchMatrix::ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& shape)
+    : lease_(scratch, shape.element_count() * static_cast<plan::Count>(size_of(type))),
+      operand_{lease_.buffer(), type, shape} {
+  operand_.shape.offset = lease_.offset() / static_cast<plan::Count>(size_of(type));
+}
+
+void Arguments::add(const Operand& operand) {
+  add(operand.buffer);
+  add(operand.shape);
+}
+
+void Arguments::add(const Lease& lease) {
+  add(lease.buffer());
+  add(lease.offset());
+}
+
+void Arguments::add(const Coefficient& coefficient) {
+  const auto [re, im] = coefficient.value;
+  if (real_type(coefficient.type) == Type::float64) {
+    add(std::array{re, im});
+  } else {
+    add(std::array{static_cast<float>(re), static_cast<float>(im)});
+  }
+}
+
+Call::Call(Session& session, std::span<const cl_event> after)
+    : session_(session), lock_(session.mutex), pending_(after) {
+  check_wait_list(after, session.context.get());
+  if (is_unfinished(session.latest)) {
+    first_waits_.assign(after.begin(), after.end());
+    first_waits_.push_back(session.latest.get());
+    pending_ = first_waits_;
+  }
+}
+
+bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& target) {
+  for (const plan::Launch* launch : launches) {
+    if (launch->groups == 0) continue;
+    const plan::Count limit = session_.programs.kernel(launch->kernel).max_group_size;
+    if (launch->kernel.group_size() <= limit) continue;
+    if (limit >= target.max_group_size) {
+      throw BuildError(fmt::format("{} needs work-groups of {}, but the device allows it only {}",
+                                   launch->kernel.file(), launch->kernel.group_size(), limit));
+    }
+    target.max_group_size = limit;
+    return false;
+  }
+  return true;
+}
+
+void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
+  const auto group = static_cast<std::size_t>(launch.kernel.group_size());
+  const plan::Count step = launch.groups_at_once > 0 ? launch.groups_at_once : launch.groups;
+  for (plan::Count first = 0; first < launch.groups; first += step) {
+    const std::size_t offset = static_cast<std::size_t>(first) * group;
+    const std::size_t size =
+        static_cast<std::size_t>(std::min(step, launch.groups - first)) * group;
+    // Without a flush, a driver would join the pieces into one long submission again.
+    if (first > 0) check(clFlush(session_.queue.get()), "clFlush");
+    enqueue("clEnqueueNDRangeKernel", [&](cl_command_queue queue, Order order) {
+      return clEnqueueNDRangeKernel(queue, kernel, 1, &offset, &size, &group, order.wait_count,
+                                    order.wait_list, order.event);
+    });
+  }
+}
+
+void Call::follow(Event event) {
+  last_ = std::move(event);
+  pending_ = {};
+  if (session_.out_of_order) {
+    session_.latest = last_;
+    previous_ = last_.get();
+    pending_ = {&previous_, 1};
+  }
+}
+
+Event Call::finish() {
+  if (last_.get() == nullptr) {
+    enqueue("clEnqueueMarkerWithWaitList", [](cl_command_queue queue, Order order) {
+      return clEnqueueMarkerWithWaitList(queue, order.wait_count, order.wait_list, order.event);
+    });
+  }
+  return std::move(last_);
+}
+
+}  // namespace cltile::runtime

@@ -1,0 +1,128 @@
+// One call's turn on a context: it plans, takes scratch memory and enqueues commands in order.
+#pragma once
+
+#include <cltile/handles.hpp>
+#include <mutex>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "host/plan/launch.hpp"
+#include "host/runtime/operand.hpp"
+#include "host/runtime/session.hpp"
+
+namespace cltile::runtime {
+
+using Lease = Scratch::Lease;
+
+/// Tightly packed column-major matrices in scratch memory, held until the end of the scope.
+class ScratchMatrix {
+ public:
+  ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& shape);
+  const Operand& operand() const { return operand_; }
+
+ private:
+  Lease lease_;
+  Operand operand_;
+};
+
+/// Sets a kernel's arguments from first to last.
+class Arguments {
+ public:
+  explicit Arguments(cl_kernel kernel) : kernel_(kernel) {}
+
+  void add(const Operand& operand);
+  void add(const Lease& lease);
+  void add(const Coefficient& coefficient);
+  template <class Value>
+  requires std::is_trivially_copyable_v<Value>
+  void add(const Value& value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is passed as the pointer that it is.
+    check(clSetKernelArg(kernel_, next_++, sizeof value, &value), "clSetKernelArg");
+  }
+
+ private:
+  cl_kernel kernel_;
+  cl_uint next_ = 0;
+};
+
+/// The last three parameters of an OpenCL enqueue function.
+struct Order {
+  cl_uint wait_count;
+  const cl_event* wait_list;
+  cl_event* event;
+};
+
+class Call {
+ public:
+  /// Holds the session's lock until it is destroyed.
+  Call(Session& session, std::span<const cl_event> after);
+
+  Session& session() const { return session_; }
+  const plan::Target& target() const { return session_.target; }
+
+  /// Runs `planner` on the target and builds the plan's kernels. Where one of them allows a
+  /// smaller work-group than planned, it plans again under that limit.
+  template <class Planner>
+  auto prepare(const Planner& planner) {
+    plan::Target fitted = target();
+    for (;;) {
+      auto plan = planner(std::as_const(fitted));
+      if (fits(plan.launches(), fitted)) return plan;
+    }
+  }
+
+  Lease scratch(plan::Count bytes) { return {session_.scratch, bytes}; }
+  ScratchMatrix scratch_matrix(Type type, plan::Count rows, plan::Count cols,
+                               plan::Count batch = 1) {
+    return {session_.scratch, type, plan::Shape::column_major(rows, cols, batch)};
+  }
+
+  template <class... Values>
+  void launch(const plan::Launch& launch, const Values&... values) {
+    if (launch.groups == 0) return;
+    cl_kernel kernel = session_.programs.kernel(launch.kernel).kernel.get();
+    Arguments arguments(kernel);
+    (arguments.add(values), ...);
+    enqueue_kernel(kernel, launch);
+  }
+
+  /// Enqueues one command after everything that this call must follow. `command` takes the queue
+  /// and an Order, and returns the code of the OpenCL function named.
+  template <class Command>
+  void enqueue(const char* function, const Command& command) {
+    cl_event event = nullptr;
+    const auto count = static_cast<cl_uint>(pending_.size());
+    check(
+        command(session_.queue.get(), Order{count, count == 0 ? nullptr : pending_.data(), &event}),
+        function);
+    follow(Event(event));
+  }
+
+  /// The event that completes after the wait list and all of this call's commands.
+  Event finish();
+
+ private:
+  bool fits(std::span<const plan::Launch* const> launches, plan::Target& target);
+  void enqueue_kernel(cl_kernel kernel, const plan::Launch& launch);
+  void follow(Event event);
+
+  Session& session_;
+  std::scoped_lock<std::mutex> lock_;
+  std::span<const cl_event> pending_;  // what the next command must be told to wait for
+  std::vector<cl_event> first_waits_;
+  cl_event previous_ = nullptr;
+  Event last_;
+};
+
+/// Runs `body` with a Call, and gives the call's event.
+template <class Body>
+Event run_call(const Context& context, const WaitList& after, const Body& body) {
+  return translating_errors([&] {
+    Call call(context.session(), after.events());
+    body(call);
+    return call.finish();
+  });
+}
+
+}  // namespace cltile::runtime

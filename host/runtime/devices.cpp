@@ -1,0 +1,83 @@
+// Lists and chooses devices.
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cltile/device.hpp>
+#include <cltile/error.hpp>
+#include <tuple>
+
+#include "host/runtime/opencl.hpp"
+#include "host/runtime/text.hpp"
+
+namespace cltile {
+namespace {
+
+// GPUs before CPUs, a card with its own memory before an integrated one, then the busiest.
+auto merit(const Device& device) {
+  const DeviceFacts& facts = device.facts;
+  return std::tuple(facts.kind == DeviceKind::gpu, facts.kind == DeviceKind::cpu,
+                    !facts.shares_host_memory, facts.compute_units);
+}
+
+std::vector<Device> matching(const std::vector<Device>& all, std::string_view selector) {
+  std::size_t index = 0;
+  const char* end = selector.data() + selector.size();
+  const auto number = std::from_chars(selector.data(), end, index);
+  const bool is_number = number.ec == std::errc{} && number.ptr == end;
+  if (is_number && index < all.size()) return {all[index]};
+  // A short number is a wrong index, but a long one can be a model, as in "4090".
+  if (is_number && selector.size() < 3) return {};
+
+  std::vector<Device> matches;
+  std::ranges::copy_if(all, std::back_inserter(matches), [&](const Device& device) {
+    return runtime::contains_ignoring_case(device.facts.name, selector) ||
+           runtime::contains_ignoring_case(device.facts.platform, selector);
+  });
+  return matches;
+}
+
+}  // namespace
+
+std::vector<Device> devices() {
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) runtime::check(error.err(), error.what());
+  }
+  std::vector<Device> found;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> own;
+    try {
+      platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
+    } catch (const cl::Error&) {
+      continue;  // a driver whose hardware is absent must not hide the others
+    }
+    for (const cl::Device& device : own) found.push_back({device.get(), query_facts(device)});
+  }
+  return found;
+}
+
+Device find_device(std::string_view selector) {
+  const std::vector<Device> all = devices();
+  if (all.empty()) {
+    throw DeviceError(CL_DEVICE_NOT_FOUND,
+                      "there is no OpenCL device. Install your GPU's OpenCL driver (on Debian and "
+                      "Ubuntu: intel-opencl-icd, nvidia-opencl-icd or mesa-opencl-icd), or "
+                      "pocl-opencl-icd to run on the CPU");
+  }
+  const std::string wanted =
+      selector.empty() ? runtime::environment("CLTILE_DEVICE") : std::string(selector);
+  const std::vector<Device> candidates = wanted.empty() ? all : matching(all, wanted);
+  if (candidates.empty()) {
+    std::string message = fmt::format("no device matches \"{}\". The devices are:", wanted);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      message +=
+          fmt::format("\n  {}: {} ({})", index, all[index].facts.name, all[index].facts.platform);
+    }
+    throw InvalidArgument(message);
+  }
+  return *std::ranges::max_element(candidates, {}, merit);
+}
+
+}  // namespace cltile

@@ -1,0 +1,65 @@
+#include "host/runtime/options.hpp"
+
+#include <fmt/core.h>
+
+#include <cltile/error.hpp>
+
+#include "host/runtime/text.hpp"
+
+namespace cltile {
+
+std::string_view name_of(Kernels kernels) {
+  constexpr std::string_view names[] = {"automatic", "cpu", "local", "subgroup", "clblast"};
+  return names[static_cast<int>(kernels)];
+}
+
+namespace runtime {
+namespace {
+
+void default_to(bool& option, const char* variable) {
+  const std::string value = environment(variable);
+  if (!value.empty() && value != "0" && value != "1") {
+    throw InvalidArgument(fmt::format("{} is \"{}\", but must be 0 or 1", variable, value));
+  }
+  option = option || value == "1";
+}
+
+void default_to(std::string& option, const char* variable) {
+  if (option.empty()) option = environment(variable);
+}
+
+void default_to(Kernels& option, const char* variable) {
+  if (option < Kernels::automatic || option > Kernels::clblast) {
+    throw InvalidArgument(fmt::format("{} is not a kernel family", static_cast<int>(option)));
+  }
+  const std::string value = environment(variable);
+  if (option != Kernels::automatic || value.empty()) return;
+  for (const Kernels family :
+       {Kernels::automatic, Kernels::cpu, Kernels::local, Kernels::subgroup, Kernels::clblast}) {
+    if (value == name_of(family)) {
+      option = family;
+      return;
+    }
+  }
+  throw InvalidArgument(
+      fmt::format("{} is \"{}\", but must be cpu, local, subgroup or clblast", variable, value));
+}
+
+}  // namespace
+
+ContextOptions with_environment(ContextOptions options) {
+  default_to(options.kernels, "CLTILE_KERNELS");
+  default_to(options.emulate_double, "CLTILE_EMULATE_DOUBLE");
+  default_to(options.flush_denormals, "CLTILE_FLUSH_DENORMALS");
+  default_to(options.tuning_file, "CLTILE_TUNING");
+  default_to(options.log, "CLTILE_LOG");
+  default_to(options.verify, "CLTILE_VERIFY");
+  default_to(options.cache_directory, "CLTILE_CACHE_DIR");
+  default_to(options.no_disk_cache, "CLTILE_NO_CACHE");
+  default_to(options.bundle_file, "CLTILE_BUNDLE");
+  default_to(options.no_compile, "CLTILE_NO_COMPILE");
+  return options;
+}
+
+}  // namespace runtime
+}  // namespace cltile

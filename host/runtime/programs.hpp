@@ -1,0 +1,32 @@
+// The kernels of one context, each built on first use.
+#pragma once
+
+#include <unordered_map>
+
+#include "host/plan/launch.hpp"
+#include "host/runtime/opencl.hpp"
+
+namespace cltile::runtime {
+
+struct BuiltKernel {
+  cl::Kernel kernel;
+  plan::Count max_group_size;  ///< can be less than the device's, for a kernel with many registers
+};
+
+class Programs {
+ public:
+  Programs(cl::Context context, cl::Device device)
+      : context_(std::move(context)), device_(std::move(device)) {}
+
+  /// Throws BuildError, with the compiler's log.
+  const BuiltKernel& kernel(const plan::KernelSpec& spec);
+
+ private:
+  cl::Program build(const plan::KernelSpec& spec) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  std::unordered_map<plan::KernelSpec, BuiltKernel, plan::KernelSpec::Hash> built_;
+};
+
+}  // namespace cltile::runtime

@@ -1,0 +1,23 @@
+// Text from drivers and from the environment.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+namespace cltile::runtime {
+
+inline bool contains_ignoring_case(std::string_view text, std::string_view part) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+/// Empty when the variable is not set.
+inline std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace cltile::runtime

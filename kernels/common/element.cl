@@ -1,0 +1,53 @@
+// The element type and its arithmetic, for one element and for a vector of WIDTH elements.
+//
+//   PRECISION  16, 32 or 64: the bits of a stored real number. Half computes in float.
+//   COMPLEX    1 for complex elements.
+//   EMULATED   1 to compute stored doubles in floats.
+//   FMA        1 where the device has a fused multiply-add.
+//   WIDTH      the elements in a vector: 1, 2, 4, 8 or 16.
+//
+// Types, from the machine upward. Each has a vector form, and each function too, ending in _v.
+//   real       the float or double that the hardware computes with
+//   part       a real number of the element's precision
+//   element    one part, or two for a complex number
+// A vector of elements is PLANES vectors of reals, so complex arithmetic needs no shuffles.
+
+#include "common/macros.cl"
+
+#if PRECISION == 64 && !EMULATED
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+#define REAL_BITS long
+#else
+#define REAL float
+#define REAL_BITS int
+#endif
+
+// A part as it lies in a buffer, and the two parts of an alpha or beta as the host passes them.
+#if PRECISION == 16
+typedef half stored;
+#else
+typedef REAL stored;
+#endif
+typedef JOIN(REAL, 2) coefficient;
+
+#define PARTS (1 + COMPLEX)
+#define PLANES ((int)(sizeof(element) / sizeof(real)))
+
+#define V(name) name
+#define LANES 1
+#include "common/arithmetic.cl"
+#undef V
+#undef LANES
+
+#define V(name) name##_v
+#define LANES WIDTH
+#include "common/arithmetic.cl"
+#undef V
+#undef LANES
+
+#include "common/lanes.cl"
+
+INLINE element from_coefficient(coefficient value) {
+  return from_parts(part_of(value.x), part_of(value.y));
+}

@@ -1,0 +1,22 @@
+// Spellings that every kernel uses.
+//
+//   GROUP  the work-items in a work-group. Every launch is one-dimensional.
+#pragma once
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+// Unlike get_group_id, this counts on across the launches that a long job is cut into.
+INLINE uint group_index(void) { return (uint)(get_global_id(0) / GROUP); }
+INLINE int index_in_group(void) { return GROUP == 1 ? 0 : (int)get_local_id(0); }
+
+INLINE int divide_up(int count, int size) { return (count + size - 1) / size; }
+
+// Scratch memory arrives as a buffer and a byte offset.
+#define SCRATCH(name) __global char *name##_buffer, ulong name##_offset
+#define OPEN_SCRATCH(type, name) ((__global type*)(name##_buffer + name##_offset))

@@ -1,0 +1,57 @@
+// Copies a batch across layout, conjugation and type. A work-item owns a share of the sweep.
+//
+//   PRECISION, COMPLEX            the destination's type, as in common/element.cl
+//   FROM_PRECISION, FROM_COMPLEX  the source's
+
+#include "copy/parts.cl"
+
+typedef JOIN(bits, FROM_PRECISION) from_bits;
+
+#if FROM_PRECISION == PRECISION
+
+INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
+  *to = *from ^ (bits)((bits)negate << (PRECISION - 1));
+}
+
+#else
+
+#if FROM_PRECISION == 64 || PRECISION == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
+#if FROM_PRECISION == 16
+  float x = vload_half(0, (const __global half*)from);
+#elif FROM_PRECISION == 32
+  float x = as_float(*from);
+#else
+  double x = as_double(*from);
+#endif
+  if (negate) x = -x;
+#if PRECISION == 16
+  vstore_half(x, 0, (__global half*)to);
+#elif PRECISION == 32
+  *to = as_uint((float)x);
+#else
+  *to = as_ulong((double)x);
+#endif
+}
+
+#endif
+
+KERNEL copy(const __global from_bits* from, Shape from_shape, __global bits* to, Shape to_shape,
+            Sweep sweep) {
+  const Share share = share_of(sweep, to_shape);
+  for (int item = share.item; item < share.item_end; ++item) {
+    for (int col = share.col; col < share.col_end; ++col) {
+      for (int row = share.row; row < share.row_end; ++row) {
+        const __global from_bits* source =
+            from + position(from_shape, item, row, col) * (1 + FROM_COMPLEX);
+        __global bits* target = to + position(to_shape, item, row, col) * PARTS;
+        copy_part(source, target, false);
+        if (FROM_COMPLEX) copy_part(source + 1, target + 1, from_shape.conjugate);
+        if (COMPLEX && !FROM_COMPLEX) target[1] = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,24 @@
+// Finishes C from the sums that the parts of a split k left, always adding them in the same order.
+// With no parts, it only scales C by beta. A work-item owns a share of the sweep; WIDTH is 1.
+
+#include "common/sweep.cl"
+#include "gemm/product.cl"
+
+KERNEL sum_parts(OUTPUT(c), coefficient alpha, coefficient beta, int parts, SCRATCH(sums),
+                 Sweep sweep) {
+  const Share share = share_of(sweep, c_shape);
+  const long area = (long)c_shape.rows * c_shape.cols;
+  const Cut unsplit = {.parts = 1};
+  for (int item = share.item; item < share.item_end; ++item) {
+    const Matrix c = OPEN(c, item);
+    const Product product = open_product(c, c, c, alpha, beta, unsplit, 0, 0);
+    const __global element* sums = OPEN_SCRATCH(element, sums) + item * area * parts;
+    for (int col = share.col; col < share.col_end; ++col) {
+      for (int row = share.row; row < share.row_end; ++row) {
+        element sum = zero();
+        for (int p = 0; p < parts; ++p) sum = add(sum, sums[p * area + (long)col * c.rows + row]);
+        finish_v(&product, row, col, broadcast(sum));
+      }
+    }
+  }
+}
