@@ -59,7 +59,11 @@ void Arguments::add(const Coefficient& coefficient) {
 }
 
 Call::Call(Session& session, std::span<const cl_event> after)
-    : session_(session), lock_(session.mutex), pending_(after) {
+    : session_(session),
+      lock_(session.mutex),
+      queue_(session.queue.get()),
+      scratch_(session.scratch),
+      pending_(after) {
   check_wait_list(after, session.context.get());
   if (is_unfinished(session.latest)) {
     first_waits_.assign(after.begin(), after.end());
@@ -68,10 +72,27 @@ Call::Call(Session& session, std::span<const cl_event> after)
   }
 }
 
+Call::Call(const Call& outer, cl_command_queue queue, Scratch& scratch)
+    : session_(outer.session_), queue_(queue), scratch_(scratch) {}
+
+// A kernel that has failed once is not built again.
+const BuiltKernel& Call::usable(const plan::KernelSpec& kernel) {
+  const auto verdict = session_.verdicts.find(kernel);
+  if (verdict != session_.verdicts.end() && !verdict->second.empty()) {
+    throw BuildError(verdict->second);
+  }
+  try {
+    return session_.programs.kernel(kernel);
+  } catch (const BuildError& error) {
+    session_.verdicts[kernel] = error.what();
+    throw;
+  }
+}
+
 bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& target) {
   for (const plan::Launch* launch : launches) {
     if (launch->groups == 0) continue;
-    const plan::Count limit = session_.programs.kernel(launch->kernel).max_group_size;
+    const plan::Count limit = usable(launch->kernel).max_group_size;
     if (launch->kernel.group_size() <= limit) continue;
     if (limit >= target.max_group_size) {
       throw BuildError(fmt::format("{} needs work-groups of {}, but the device allows it only {}",
@@ -91,7 +112,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
     const std::size_t size =
         static_cast<std::size_t>(std::min(step, launch.groups - first)) * group;
     // Without a flush, a driver would join the pieces into one long submission again.
-    if (first > 0) check(clFlush(session_.queue.get()), "clFlush");
+    if (first > 0) check(clFlush(queue_), "clFlush");
     enqueue("clEnqueueNDRangeKernel", [&](cl_command_queue queue, Order order) {
       return clEnqueueNDRangeKernel(queue, kernel, 1, &offset, &size, &group, order.wait_count,
                                     order.wait_list, order.event);
@@ -102,19 +123,28 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
 void Call::follow(Event event) {
   last_ = std::move(event);
   pending_ = {};
-  if (session_.out_of_order) {
+  if (is_out_of_order()) {
     session_.latest = last_;
     previous_ = last_.get();
     pending_ = {&previous_, 1};
   }
 }
 
-Event Call::finish() {
-  if (last_.get() == nullptr) {
-    enqueue("clEnqueueMarkerWithWaitList", [](cl_command_queue queue, Order order) {
+const Event& Call::mark() {
+  enqueue("clEnqueueMarkerWithWaitList", [&](cl_command_queue queue, Order order) {
+    if (order.wait_count > 0 || !is_out_of_order()) {
       return clEnqueueMarkerWithWaitList(queue, order.wait_count, order.wait_list, order.event);
-    });
-  }
+    }
+    // With no list, a marker would wait for all of the application's commands too.
+    cl::UserEvent done(session_.context);
+    done.setStatus(CL_COMPLETE);
+    return clEnqueueMarkerWithWaitList(queue, 1, &done(), order.event);
+  });
+  return last_;
+}
+
+Event Call::finish() {
+  if (last_.get() == nullptr) mark();
   return std::move(last_);
 }
 

@@ -57,8 +57,13 @@ class Call {
  public:
   /// Holds the session's lock until it is destroyed.
   Call(Session& session, std::span<const cl_event> after);
+  /// A call inside `outer` that follows nothing, on an in-order queue and scratch of its own.
+  Call(const Call& outer, cl_command_queue queue, Scratch& scratch);
 
   Session& session() const { return session_; }
+  /// Whether the commands go to the context's queue: not in a rehearsal, nor on a private queue.
+  bool is_live() const { return lock_.owns_lock() && !scratch_.is_measuring(); }
+  bool is_out_of_order() const { return lock_.owns_lock() && session_.out_of_order; }
   const plan::Target& target() const { return session_.target; }
 
   /// Runs `planner` on the target and builds the plan's kernels. Where one of them allows a
@@ -66,21 +71,26 @@ class Call {
   template <class Planner>
   auto prepare(const Planner& planner) {
     plan::Target fitted = target();
+    return prepare(planner, fitted);
+  }
+  template <class Planner>
+  auto prepare(const Planner& planner, plan::Target& fitted) {
     for (;;) {
       auto plan = planner(std::as_const(fitted));
       if (fits(plan.launches(), fitted)) return plan;
     }
   }
 
-  Lease scratch(plan::Count bytes) { return {session_.scratch, bytes}; }
+  Lease scratch(plan::Count bytes) { return {scratch_, bytes}; }
+  cl_mem scratch_annex(plan::Count bytes) { return scratch_.annex(bytes); }
   ScratchMatrix scratch_matrix(Type type, plan::Count rows, plan::Count cols,
                                plan::Count batch = 1) {
-    return {session_.scratch, type, plan::Shape::column_major(rows, cols, batch)};
+    return {scratch_, type, plan::Shape::column_major(rows, cols, batch)};
   }
 
   template <class... Values>
   void launch(const plan::Launch& launch, const Values&... values) {
-    if (launch.groups == 0) return;
+    if (launch.groups == 0 || scratch_.is_measuring()) return;
     cl_kernel kernel = session_.programs.kernel(launch.kernel).kernel.get();
     Arguments arguments(kernel);
     (arguments.add(values), ...);
@@ -91,35 +101,44 @@ class Call {
   /// and an Order, and returns the code of the OpenCL function named.
   template <class Command>
   void enqueue(const char* function, const Command& command) {
+    if (scratch_.is_measuring()) return;
     cl_event event = nullptr;
     const auto count = static_cast<cl_uint>(pending_.size());
-    check(
-        command(session_.queue.get(), Order{count, count == 0 ? nullptr : pending_.data(), &event}),
-        function);
+    check(command(queue_, Order{count, count == 0 ? nullptr : pending_.data(), &event}), function);
     follow(Event(event));
   }
+
+  /// Enqueues a command that only takes its place in the order, and gives its event.
+  const Event& mark();
 
   /// The event that completes after the wait list and all of this call's commands.
   Event finish();
 
  private:
+  const BuiltKernel& usable(const plan::KernelSpec& kernel);
   bool fits(std::span<const plan::Launch* const> launches, plan::Target& target);
   void enqueue_kernel(cl_kernel kernel, const plan::Launch& launch);
   void follow(Event event);
 
   Session& session_;
-  std::scoped_lock<std::mutex> lock_;
+  std::unique_lock<std::mutex> lock_;
+  cl_command_queue queue_;
+  Scratch& scratch_;
   std::span<const cl_event> pending_;  // what the next command must be told to wait for
   std::vector<cl_event> first_waits_;
   cl_event previous_ = nullptr;
   Event last_;
 };
 
-/// Runs `body` with a Call, and gives the call's event.
+/// Runs `body` with a Call, and gives the call's event. Under a scratch limit, `body` is first
+/// rehearsed with nothing enqueued, so that a call over the limit changes nothing.
 template <class Body>
 Event run_call(const Context& context, const WaitList& after, const Body& body) {
   return translating_errors([&] {
     Call call(context.session(), after.events());
+    if (Scratch& scratch = context.session().scratch; scratch.is_limited()) {
+      scratch.reserve_for([&] { body(call); });
+    }
     body(call);
     return call.finish();
   });

@@ -1,5 +1,4 @@
 #include <cltile/context.hpp>
-#include <limits>
 
 #include "host/runtime/session.hpp"
 
@@ -28,8 +27,7 @@ std::size_t Context::scratch_size() const {
 
 void Context::reserve_scratch(std::size_t bytes) const {
   const std::scoped_lock lock(session_->mutex);
-  const auto count = std::min<std::uint64_t>(bytes, std::numeric_limits<plan::Count>::max());
-  runtime::translating_errors([&] { session_->scratch.reserve(static_cast<plan::Count>(count)); });
+  runtime::translating_errors([&] { session_->scratch.reserve(bytes); });
 }
 
 void Context::release_scratch() const {

@@ -18,7 +18,9 @@ const BuiltKernel& Programs::kernel(const plan::KernelSpec& spec) {
 cl::Program Programs::build(const plan::KernelSpec& spec) const {
   // Without -w, some drivers print a count of warnings to the application's standard error.
   const std::string options = spec.build_options() + " -w";
-  cl::Program program(context_, expanded_source(spec.file()));
+  std::string source = expanded_source(spec.file());
+  if (edit_source) edit_source(spec, source);
+  cl::Program program(context_, source);
   cl_device_id device = device_.get();
   const cl_int code = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (code == CL_BUILD_PROGRAM_FAILURE) {

@@ -1,6 +1,8 @@
 // The kernels of one context, each built on first use.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <unordered_map>
 
 #include "host/plan/launch.hpp"
@@ -20,6 +22,9 @@ class Programs {
 
   /// Throws BuildError, with the compiler's log.
   const BuiltKernel& kernel(const plan::KernelSpec& spec);
+
+  /// Lets a test change the source of each kernel that is built from now on.
+  std::function<void(const plan::KernelSpec& spec, std::string& source)> edit_source;
 
  private:
   cl::Program build(const plan::KernelSpec& spec) const;

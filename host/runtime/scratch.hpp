@@ -4,6 +4,9 @@
 // a released buffer alive until that work is done, so the buffer can be replaced at any time.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "host/plan/numbers.hpp"
 #include "host/runtime/opencl.hpp"
 
@@ -31,22 +34,40 @@ class Scratch {
   };
 
   /// A `limit` of zero leaves the bound to the device.
-  Scratch(cl::Context context, plan::Count max_allocation, plan::Count limit)
-      : context_(std::move(context)), max_allocation_(max_allocation), limit_(limit) {}
+  Scratch(cl::Context context, std::uint64_t max_allocation, std::uint64_t limit);
 
-  plan::Count size() const { return size_; }
-  void reserve(plan::Count bytes);
+  plan::Count size() const { return stack_.size + annex_.size; }
+  bool is_limited() const { return limit_ != 0; }
+  void reserve(std::uint64_t bytes);
   void release();
 
+  /// A second buffer, for CLBlast, which takes no offset into its scratch memory.
+  cl_mem annex(plan::Count bytes);
+
+  /// Runs `body` with leases that have no memory, then allocates all that they asked for.
+  void reserve_for(const std::function<void()>& body);
+  bool is_measuring() const { return measured_.has_value(); }
+
  private:
+  struct Block {
+    cl::Buffer buffer;
+    plan::Count size = 0;
+  };
+  struct Needs {
+    plan::Count stack = 0;
+    plan::Count annex = 0;
+  };
+
+  void provide(Needs needs);
   cl::Buffer allocate(plan::Count bytes) const;
 
   cl::Context context_;
   plan::Count max_allocation_;
   plan::Count limit_;
-  cl::Buffer buffer_;
-  plan::Count size_ = 0;
+  Block stack_;
+  Block annex_;
   plan::Count used_ = 0;
+  std::optional<Needs> measured_;
 };
 
 }  // namespace cltile::runtime

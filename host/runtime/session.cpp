@@ -1,7 +1,5 @@
 #include "host/runtime/session.hpp"
 
-#include <limits>
-
 #include "host/runtime/options.hpp"
 
 namespace cltile::runtime {
@@ -16,11 +14,6 @@ cl::CommandQueue queue_for(cl_command_queue borrowed, const ContextOptions& opti
   return {cl::Context(device), device, properties};
 }
 
-plan::Count as_count(std::uint64_t bytes) {
-  return static_cast<plan::Count>(
-      std::min<std::uint64_t>(bytes, std::numeric_limits<plan::Count>::max()));
-}
-
 }  // namespace
 
 Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_options)
@@ -33,6 +26,6 @@ Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_op
       facts(query_facts(device)),
       target(plan::make_target(facts, options)),
       programs(context, device),
-      scratch(context, as_count(facts.max_allocation), as_count(options.scratch_limit)) {}
+      scratch(context, facts.max_allocation, options.scratch_limit) {}
 
 }  // namespace cltile::runtime

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <cltile/context.hpp>
+#include <cltile/fallback.hpp>
+#include <list>
 #include <mutex>
+#include <string>
+#include <unordered_map>
 
 #include "host/plan/target.hpp"
 #include "host/runtime/opencl.hpp"
@@ -30,6 +34,15 @@ class Session {
   Scratch scratch;
   /// On an out-of-order queue, the command that the next one must follow.
   Event latest;
+
+  /// Why a kernel cannot be used; empty for one that has passed its known-answer check.
+  std::unordered_map<plan::KernelSpec, std::string, plan::KernelSpec::Hash> verdicts;
+  /// A list, because the C interface hands out pointers into its strings.
+  std::list<Fallback> fallbacks;
+  /// Off only where a test needs a wrong kernel to get through.
+  bool checks_known_answers = true;
+  /// Made on first use beside an out-of-order queue, since CLBlast takes no wait list.
+  cl::CommandQueue in_order_queue;
 };
 
 }  // namespace cltile::runtime
