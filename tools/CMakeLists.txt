@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+# Matrix files. They need no device, only the library's element types.
+cltile_sources(format_sources formats)
+add_library(cltile_formats STATIC ${format_sources})
+cltile_conventions(cltile_formats)
+target_link_libraries(cltile_formats PUBLIC cltile_internal PRIVATE FastFloat::fast_float)
+# As one unit, the parsers' small functions are inlined into the loops that call them.
+set_target_properties(cltile_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+

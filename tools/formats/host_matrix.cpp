@@ -1,0 +1,43 @@
+#include "tools/formats/host_matrix.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "tools/formats/error.hpp"
+#include "tools/formats/number.hpp"
+
+namespace cltile::formats {
+
+bool overflows(Number value, Type type) {
+  if (real_type(type) == Type::float64) return false;
+  // Halfway between the largest finite value and the next power of two.
+  const double limit = type == Type::float16 ? 0x1.ffep15 : 0x1.ffffffp127;
+  const auto too_large = [&](double part) {
+    return std::isfinite(part) && std::abs(part) >= limit;
+  };
+  return too_large(value.real()) || too_large(value.imag());
+}
+
+std::size_t HostMatrix::count_not_finite() const {
+  return visit_type(shape_.type, [&]<class T>(T) {
+    const std::span elements(static_cast<const T*>(data_), shape_.count());
+    return static_cast<std::size_t>(std::ranges::count_if(elements, [](Scalar value) {
+      return !std::isfinite(value.re) || !std::isfinite(value.im);
+    }));
+  });
+}
+
+void HostMatrix::check_rounding(std::size_t index, Number value) {
+  if (overflows(value, shape_.type)) {
+    const std::size_t within = index % (shape_.rows * shape_.cols);
+    const bool by_rows = shape_.layout == row_major;
+    throw ContentError(
+        ContentError::no_line, "{} in row {}, column {} is too large for {}; choose a wider --type",
+        to_text(value), 1 + (by_rows ? within / shape_.cols : within % shape_.rows),
+        1 + (by_rows ? within % shape_.cols : within / shape_.rows), name_of(shape_.type));
+  }
+  if (value != 0.0 && get(index) == 0.0) ++underflows_;
+}
+
+}  // namespace cltile::formats

@@ -1,0 +1,87 @@
+#include "tools/formats/lines.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "tools/formats/error.hpp"
+#include "tools/formats/text.hpp"
+
+namespace cltile::formats {
+namespace {
+
+constexpr std::size_t first_read_size = std::size_t{1} << 16;
+constexpr std::size_t later_read_size = std::size_t{1} << 19;
+constexpr std::size_t longest_line = std::size_t{1} << 30;
+
+void refuse_other_encodings(std::string_view start) {
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
+    throw ContentError(1, "the encoding is UTF-16 or UTF-32, which is not read; save it as UTF-8");
+  }
+  if (const std::size_t zero = start.find('\0'); zero != start.npos) {
+    throw ContentError(1 + std::ranges::count(start.substr(0, zero), '\n'),
+                       "a zero byte: the file is binary, or in an encoding such as UTF-16 that is "
+                       "not read; save it as UTF-8 text, Matrix Market or .npy");
+  }
+}
+
+}  // namespace
+
+std::size_t read_bytes(std::istream& stream, std::span<char> buffer) {
+  stream.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
+  if (stream.bad()) {
+    throw ContentError(ContentError::no_line, "cannot read: {}",
+                       std::generic_category().message(errno));
+  }
+  return stream.gcount();
+}
+
+Lines::Lines(std::istream& stream) : stream_(stream) {
+  block_ = read_block();
+  unread_ = block_;
+  take_prefix(unread_, "\xef\xbb\xbf");
+}
+
+std::optional<std::string_view> Lines::next() {
+  if (unread_.empty()) {
+    block_ = read_block();
+    unread_ = block_;
+  }
+  if (unread_.empty()) return std::nullopt;
+  ++number_;
+  return take_line(unread_);
+}
+
+std::string Lines::next_block() {
+  return unread_.empty() ? read_block() : std::string(std::exchange(unread_, {}));
+}
+
+std::string Lines::read_block() {
+  std::string block = std::exchange(partial_line_, {});
+  while (stream_.good()) {
+    const std::size_t start = block.size();
+    if (start > longest_line)
+      throw ContentError(ContentError::no_line, "a line is over 1 GiB long");
+    block.resize(start + (at_start_ ? first_read_size : later_read_size));
+    block.resize(start + read_bytes(stream_, std::span(block).subspan(start)));
+    const std::string_view fresh = std::string_view(block).substr(start);
+
+    if (std::exchange(at_start_, false)) {
+      refuse_other_encodings(fresh);
+      // The last byte may be the first half of a CRLF.
+      ends_lines_with_return_ =
+          fresh.find('\n') == fresh.npos && fresh.find('\r') < fresh.size() - 1;
+    }
+    if (ends_lines_with_return_) std::ranges::replace(std::span(block).subspan(start), '\r', '\n');
+
+    if (const std::size_t last = fresh.rfind('\n'); last != fresh.npos && stream_.good()) {
+      partial_line_ = fresh.substr(last + 1);
+      block.resize(start + last + 1);
+      break;
+    }
+  }
+  return block;
+}
+
+}  // namespace cltile::formats

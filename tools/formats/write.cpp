@@ -1,0 +1,111 @@
+#include "tools/formats/write.hpp"
+
+#include <algorithm>
+
+#include "tools/formats/npy.hpp"
+#include "tools/formats/number.hpp"
+#include "tools/formats/output_file.hpp"
+#include "tools/formats/pipeline.hpp"
+#include "tools/formats/table.hpp"
+
+namespace cltile::formats {
+namespace {
+
+/// Calls `write_element(out, item, outer, inner)` for every element, `inner` counting fastest.
+/// It writes at most `longest_number` characters and returns their end.
+template <class WriteElement>
+void write_elements(const Shape& shape, Layout order, const Sink& sink,
+                    WriteElement write_element) {
+  constexpr std::size_t piece_size = 1 << 15;
+  const std::size_t inner_size = order == row_major ? shape.cols : shape.rows;
+  const std::size_t outer_size = order == row_major ? shape.rows : shape.cols;
+  const auto write_piece = [&](std::size_t first) {
+    const std::size_t count = std::min(piece_size, shape.count() - first);
+    std::string text;
+    text.reserve(count * longest_number);
+    std::size_t line = first / inner_size;
+    std::size_t inner = first % inner_size;
+    for (std::size_t left = count; left > 0; ++line, inner = 0) {
+      const std::size_t item = line / outer_size;
+      const std::size_t outer = line % outer_size;
+      for (; inner < inner_size && left > 0; ++inner, --left) {
+        char element[longest_number];
+        text.append(element, write_element(element, item, outer, inner) - element);
+      }
+    }
+    return text;
+  };
+
+  Pipeline<std::string> pipeline(sink);
+  for (std::size_t first = 0; first < shape.count(); first += piece_size) {
+    pipeline.add([&, first] { return write_piece(first); });
+  }
+  pipeline.finish();
+}
+
+void write_table(const HostMatrix& matrix, char delimiter, const Sink& sink) {
+  const Shape& shape = matrix.shape();
+  if (shape.count() == 0) {
+    throw ContentError(ContentError::no_line, "text cannot hold an empty matrix; write .npy");
+  }
+  if (shape.is_batch) sink(fmt::format("{}{}\n", batch_comment, shape.batch));
+  write_elements(shape, row_major, sink,
+                 [&](char* out, std::size_t item, std::size_t row, std::size_t col) {
+                   out = write_number(out, matrix.get(shape.index(item, row, col)), shape.type);
+                   *out++ = col + 1 == shape.cols ? '\n' : delimiter;
+                   return out;
+                 });
+}
+
+void write_matrix_market(const HostMatrix& matrix, const Sink& sink) {
+  const Shape& shape = matrix.shape();
+  if (shape.batch != 1) {
+    throw ContentError(ContentError::no_line,
+                       "Matrix Market cannot hold a batch of {} matrices; write .npy", shape.batch);
+  }
+  sink(fmt::format("%%MatrixMarket matrix array {} general\n{} {}\n",
+                   is_complex(shape.type) ? "complex" : "real", shape.rows, shape.cols));
+  write_elements(shape, col_major, sink,
+                 [&](char* out, std::size_t item, std::size_t col, std::size_t row) {
+                   const Number value = matrix.get(shape.index(item, row, col));
+                   out = write_real(out, value.real(), shape.type);
+                   if (is_complex(shape.type)) {
+                     *out++ = ' ';
+                     out = write_real(out, value.imag(), shape.type);
+                   }
+                   *out++ = '\n';
+                   return out;
+                 });
+}
+
+}  // namespace
+
+Format output_format(const std::string& path) {
+  if (const std::optional<Format> format = format_of(path)) return *format;
+  throw FileError(path + ": unknown extension; write .csv, .tsv, .txt, .mtx or .npy");
+}
+
+void write_matrix(const HostMatrix& matrix, Format format, const Sink& sink) {
+  switch (format) {
+    case Format::text: return write_table(matrix, ' ', sink);
+    case Format::csv: return write_table(matrix, ',', sink);
+    case Format::tsv: return write_table(matrix, '\t', sink);
+    case Format::matrix_market: return write_matrix_market(matrix, sink);
+    case Format::npy: return write_npy(matrix, sink);
+  }
+}
+
+void write_file(const std::string& path, const HostMatrix& matrix) {
+  // Rows of text cannot give an empty matrix's shape to the next command in a pipe.
+  const bool needs_header = path == "-" && matrix.shape().count() == 0;
+  const Format format = needs_header ? Format::matrix_market : output_format(path);
+  OutputFile file(path);
+  try {
+    write_matrix(matrix, format, [&](std::string_view bytes) { file.write(bytes); });
+  } catch (const ContentError& error) {
+    throw error.in_file(file.name());
+  }
+  file.commit();
+}
+
+}  // namespace cltile::formats
