@@ -1,0 +1,38 @@
+// The cltile command. Each subcommand has a file of its own, which defines its add_ function.
+#include <csignal>
+#include <exception>
+
+#include "tools/command/subcommand.hpp"
+#include "tools/formats/output_file.hpp"
+
+namespace cltile::command {
+
+void add_devices(CLI::App& app);
+void add_gemm(CLI::App& app);
+void add_rank1(CLI::App& app);
+
+/// In the order of the help.
+constexpr AddSubcommand subcommands[] = {
+    add_devices,  //
+    add_gemm,     //
+    add_rank1,    //
+};
+
+}  // namespace cltile::command
+
+int main(int argc, char** argv) {
+  using namespace cltile::command;
+#ifdef SIGPIPE
+  // A write then fails with a reason to report, instead of ending the process.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
+  try {
+    const ExitStatus status = run_command_line(subcommands, argc, argv);
+    cltile::formats::OutputFile("-").commit();  // throws if anything printed was lost
+    return static_cast<int>(status);
+  } catch (const std::exception& error) {
+    say(error.what());
+    return static_cast<int>(status_for(error));
+  }
+}

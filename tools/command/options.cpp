@@ -1,0 +1,65 @@
+#include "tools/command/options.hpp"
+
+#include <utility>
+
+#include "tools/formats/number.hpp"
+#include "tools/formats/write.hpp"
+
+namespace cltile::command {
+namespace {
+
+constexpr const char* type_names = "half, float, double, complex-float or complex-double";
+
+}  // namespace
+
+Type parse_type(const std::string& name) {
+  constexpr std::pair<std::string_view, Type> numpy_names[] = {{"float16", Type::float16},
+                                                               {"float32", Type::float32},
+                                                               {"float64", Type::float64},
+                                                               {"complex64", Type::complex64},
+                                                               {"complex128", Type::complex128}};
+  for (const auto& [numpy_name, type] : numpy_names) {
+    if (name == name_of(type) || name == numpy_name) return type;
+  }
+  throw UsageError(fmt::format("{} is not a type; choose {}", name, type_names));
+}
+
+void add_input_options(const Subcommand& command, MatrixOptions& options) {
+  command.device_option(options.device);
+  command.parsed_option(
+      "--type", "TYPE", [&options](const std::string& name) { options.type = parse_type(name); },
+      fmt::format("Compute in {}", type_names));
+  command
+      .parsed_option(
+          "--decimal", "MARK",
+          [&options](const std::string& mark) {
+            options.table.decimal_mark = mark == "comma" ? ',' : '.';
+          },
+          "The decimal mark of text files, where it is ambiguous")
+      .one_of({"point", "comma"});
+  command.option("--header-lines", "N", options.table.header_lines,
+                 "Skip N lines of text files, even if they look like data");
+}
+
+void add_output_option(const Subcommand& command, MatrixOptions& options) {
+  command.parsed_option(
+      "-o,--output", "FILE",
+      [&options](const std::string& path) {
+        if (path.empty()) throw UsageError("the file's name is empty");
+        formats::output_format(path);
+        options.output = path;
+      },
+      "Write the result to this file, not to standard output");
+}
+
+Option add_scalar_option(const Subcommand& command, const std::string& name, Scalar& value,
+                         const std::string& help) {
+  const auto parse = [&value](const std::string& text) {
+    const std::optional<formats::ParsedNumber> number = formats::parse_number(text);
+    if (!number) throw UsageError(text + " is not a number such as 2, -0.5 or 1+2i");
+    value = number->value;
+  };
+  return command.parsed_option(name, "X", parse, help);
+}
+
+}  // namespace cltile::command
