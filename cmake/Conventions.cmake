@@ -16,6 +16,22 @@ function(cltile_conventions target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion
                                              -Wno-sign-conversion)
   endif()
+  # GCC takes the files of a unity build for headers, whose types should not be file-local.
+  if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  endif()
+endfunction()
+
+# An installed library's version, and the linker script that lists what it exports. Hidden
+# visibility alone would still export the standard library's templates.
+function(cltile_library_interface target exports)
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(LINUX)
+    cmake_path(ABSOLUTE_PATH exports)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  endif()
 endfunction()
 
 # Every .cpp file under the given folders.

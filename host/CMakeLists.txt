@@ -3,6 +3,13 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# What the library links with besides OpenCL. cmake/Install.cmake names these for static links.
+set(dependencies Threads::Threads fmt::fmt)
+if(CLTILE_WITH_CLBLAST)
+  find_package(CLBlast REQUIRED)
+  list(APPEND dependencies clblast)
+endif()
+
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
 add_custom_command(OUTPUT embedded_kernels.cpp DEPENDS ${kernels} ${embed}
@@ -16,20 +23,21 @@ cltile_sources(sources .)
 add_library(cltile_internal OBJECT ${sources} embedded_kernels.cpp)
 cltile_conventions(cltile_internal)
 target_include_directories(cltile_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(cltile_internal PUBLIC CLTILE_BUILDING)
+target_compile_definitions(cltile_internal
+  PUBLIC CLTILE_BUILDING $<$<BOOL:${CLTILE_WITH_CLBLAST}>:CLTILE_WITH_CLBLAST>)
 set_source_files_properties(ops/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTILE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cltile_internal
-  PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC OpenCL::OpenCL ${dependencies} nlohmann_json::nlohmann_json)
 
 add_library(cltile $<TARGET_OBJECTS:cltile_internal>)
 add_library(cltile::cltile ALIAS cltile)
-target_compile_features(cltile INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
+target_compile_features(cltile INTERFACE cxx_std_20)
 target_include_directories(cltile INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(cltile PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads fmt::fmt)
-set_target_properties(cltile PROPERTIES LINKER_LANGUAGE CXX
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(cltile PUBLIC OpenCL::OpenCL PRIVATE ${dependencies})
+set_target_properties(cltile PROPERTIES LINKER_LANGUAGE CXX)
+cltile_library_interface(cltile exports.map)
 if(NOT BUILD_SHARED_LIBS)
   target_compile_definitions(cltile INTERFACE CLTILE_STATIC)
   target_compile_definitions(cltile_internal PUBLIC CLTILE_STATIC)
