@@ -1,0 +1,3 @@
+if(TARGET cltile_formats)
+  cltile_add_tests(formats LIBRARIES cltile_formats)
+endif()
