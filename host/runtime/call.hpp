@@ -26,6 +26,11 @@ class ScratchMatrix {
   Operand operand_;
 };
 
+/// The size of a `__local` pointer argument.
+struct LocalMemory {
+  plan::Count bytes;
+};
+
 /// Sets a kernel's arguments from first to last.
 class Arguments {
  public:
@@ -34,6 +39,10 @@ class Arguments {
   void add(const Operand& operand);
   void add(const Lease& lease);
   void add(const Coefficient& coefficient);
+  void add(LocalMemory memory) {
+    check(clSetKernelArg(kernel_, next_++, static_cast<std::size_t>(memory.bytes), nullptr),
+          "clSetKernelArg");
+  }
   template <class Value>
   requires std::is_trivially_copyable_v<Value>
   void add(const Value& value) {
