@@ -11,6 +11,7 @@
 //   part       a real number of the element's precision
 //   element    one part, or two for a complex number
 // A vector of elements is PLANES vectors of reals, so complex arithmetic needs no shuffles.
+#pragma once
 
 #include "common/macros.cl"
 
