@@ -34,4 +34,8 @@ std::vector<KernelSpec> copy_kernels(const Target& target, Type type) {
   return kernels;
 }
 
+std::vector<KernelSpec> same_type_copy_kernels(const Target& target, Type type) {
+  return {fill_kernel(target, type), copy_kernel(target, type, type)};
+}
+
 }  // namespace cltile::plan

@@ -13,5 +13,7 @@ SweepPlan plan_fill(const Target& target, Type type, const Shape& shape);
 
 /// Every kernel that those can choose for a destination of this type.
 std::vector<KernelSpec> copy_kernels(const Target& target, Type type);
+/// Those that convert no type.
+std::vector<KernelSpec> same_type_copy_kernels(const Target& target, Type type);
 
 }  // namespace cltile::plan

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cltile/invert.hpp>
+
+#include "host/ops/checks.hpp"
+#include "host/ops/inversion.hpp"
+
+namespace cltile {
+namespace ops {
+namespace {
+
+constexpr Report empty_report{.info = 0, .rcond = 1, .error = 0};
+
+void check_device_reports(const Checks& checks, cl_mem buffer, const Checked& a, const Checked& x) {
+  if (buffer == nullptr) return;
+  const View fields(buffer, Type::float32, row_major, static_cast<std::size_t>(x.shape.batch),
+                    sizeof(DeviceReport) / sizeof(float));
+  const Checked reports = checks.operand("device_reports", fields, Access::write);
+  checks.no_overlap(a, reports);
+  checks.no_overlap(x, reports);
+}
+
+// No kernel runs for matrices of no rows.
+void report_empty(Call& call, cl_mem device_reports, plan::Count batch) {
+  if (device_reports == nullptr) return;
+  const Operand fields{device_reports, Type::float32, plan::Shape::column_major(3, batch)};
+  enqueue_fill(call, 0, 0, fields);
+  enqueue_fill(call, empty_report.rcond, empty_report.rcond, fields.block(1, 0, 1, batch));
+}
+
+void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to) {
+  call.enqueue("clEnqueueReadBuffer", [&](cl_command_queue queue, runtime::Order order) {
+    return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE,
+                               static_cast<std::size_t>(from.offset()), to.size_bytes(), to.data(),
+                               order.wait_count, order.wait_list, order.event);
+  });
+}
+
+void throw_if_singular(std::span<const Report> reports, Type type) {
+  const auto is_singular = [](const Report& report) { return report.info != 0; };
+  const auto first = std::ranges::find_if(reports, is_singular);
+  if (first == reports.end()) return;
+  const std::string subject = reports.size() == 1
+                                  ? "the matrix is"
+                                  : fmt::format("{} of {} matrices failed; matrix {} is",
+                                                std::ranges::count_if(reports, is_singular),
+                                                reports.size(), first - reports.begin());
+  throw SingularError(
+      fmt::format(
+          "invert: {} singular in {}: the pivot of step {} is zero, not finite or too small "
+          "(rcond {:.2g})",
+          subject, name_of(type), first->info, first->rcond),
+      {reports.begin(), reports.end()});
+}
+
+}  // namespace
+
+Event invert(const Context& context, const View& a, const View& inverse,
+             const InvertOptions& options, std::optional<std::span<Report>> reports,
+             const WaitList& after) {
+  const Checks checks(context, "invert");
+  Checked input = checks.input("a", a);
+  const Checked output = checks.operand("inverse", inverse, Access::read_write);
+  checks.square(input);
+  if (a.rows() != inverse.rows() || a.cols() != inverse.cols()) {
+    checks.refuse("a is {}, but inverse is {}", dimensions(input), dimensions(output));
+  }
+  if (a.type() == Type::float16) checks.refuse("a is half. Convert it to float with copy()");
+  const bool in_place = static_cast<const Operand&>(input) == output;
+  if (!in_place) checks.feeds(input, output);
+  check_device_reports(checks, options.device_reports.get(), input, output);
+
+  cl_mem device_reports = options.device_reports.get();
+  const Reporting wanted{.to_host = reports.has_value(),
+                         .to_device = device_reports != nullptr,
+                         .keeps_singular_input = reports.has_value() && in_place};
+  Event done = runtime::run_call(context, after, [&](Call& call) {
+    if (output.empty()) {
+      if (reports) std::ranges::fill(*reports, empty_report);
+      report_empty(call, device_reports, output.shape.batch);
+      return;
+    }
+    const auto on_device =
+        call.scratch(reports ? static_cast<plan::Count>(reports->size_bytes()) : 0);
+    enqueue_inversion(call, input, output, {on_device, device_reports, wanted});
+    if (reports) read_reports(call, on_device, *reports);
+  });
+  if (reports) {
+    done.wait();
+    throw_if_singular(*reports, a.type());
+  }
+  return done;
+}
+
+}  // namespace ops
+
+std::vector<Report> invert_batch(const Context& context, const View& a, const View& inverse,
+                                 const InvertOptions& options, const WaitList& after) {
+  // A batch that cannot be real must be refused before memory is taken for its reports.
+  ops::Checks(context, "invert").operand("inverse", inverse, ops::Access::read_write);
+  std::vector<Report> reports(inverse.batch());
+  ops::invert(context, a, inverse, options, reports, after);
+  return reports;
+}
+
+Report invert(const Context& context, const View& a, const View& inverse,
+              const InvertOptions& options, const WaitList& after) {
+  Report worst = ops::empty_report;
+  if (inverse.batch() == 1) {
+    ops::invert(context, a, inverse, options, std::span(&worst, 1), after);
+    return worst;
+  }
+  for (const Report& report : invert_batch(context, a, inverse, options, after)) {
+    if (report.error > worst.error) worst = report;
+  }
+  return worst;
+}
+
+Event enqueue_invert(const Context& context, const View& a, const View& inverse,
+                     const InvertOptions& options, const WaitList& after) {
+  return ops::invert(context, a, inverse, options, std::nullopt, after);
+}
+
+}  // namespace cltile

@@ -1,0 +1,226 @@
+#include "host/plan/invert.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "host/plan/register_tile.hpp"
+
+namespace cltile::plan {
+namespace {
+
+constexpr Count largest_tiny = 16;
+constexpr Count invert_scratch_goal = 64 * mebibyte;
+
+// A GPU's tile is not blocked: see invert/tile.cl.
+RegisterTile blocking_of(const Target& target, Type type) {
+  return target.is_cpu() ? register_tile(target, type) : RegisterTile{1, 1, 0};
+}
+
+Count widest_cpu_panel(const Target& target, Type type) {
+  return 16 * register_tile(target, type).columns;
+}
+
+Count team_group_size(const Target& target, Count wanted) {
+  return target.is_cpu() ? 1 : target.group_size(wanted);
+}
+
+KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
+                         std::string_view name, Count wanted_group) {
+  const RegisterTile tile = blocking_of(target, type);
+  const bool denormals = target.arithmetic(type).denormals && !target.flush_denormals;
+  return KernelSpec(file, name, target, type, tile.width, team_group_size(target, wanted_group))
+      .with({{"VECTORS", tile.vectors},
+             {"COLUMNS", tile.columns},
+             {"DEPTH", target.is_cpu() ? widest_cpu_panel(target, type) : 0},
+             {"STRIP", target.is_cpu() ? 16 : 1},
+             {"DENORMALS", denormals}});
+}
+
+KernelSpec tiny_invert_kernel(const Target& target, Type type) {
+  return invert_kernel(target, type, "invert/tiny.cl", "invert_tiny", 1)
+      .with({{"LARGEST", largest_tiny}});
+}
+
+KernelSpec small_invert_kernel(const Target& target, Type type) {
+  return invert_kernel(target, type, "invert/small.cl", "invert_small", 128)
+      .with({{"LOCAL_TILE", !target.is_cpu()}});
+}
+
+KernelSpec stages_kernel(const Target& target, Type type) {
+  return invert_kernel(target, type, "invert/large.cl", "invert_stages", 32);
+}
+
+KernelSpec cpu_step_kernel(const Target& target, Type type) {
+  const Count sliver_bytes = register_tile(target, type).rows() * widest_cpu_panel(target, type) *
+                             target.element_bytes(type);
+  return invert_kernel(target, type, "invert/cpu_step.cl", "invert_cpu_step", 1)
+      .with({{"LOCAL_TILE", 0}, {"SLIVERS", std::max<Count>(192 * kibibyte / sliver_bytes, 1)}});
+}
+
+KernelSpec panel_kernel(const Target& target, Type type, bool local_tile) {
+  return invert_kernel(target, type, "invert/panel.cl", "invert_panel", local_tile ? 256 : 512)
+      .with({{"LOCAL_TILE", local_tile}});
+}
+
+KernelSpec lift_kernel(const Target& target, Type type) {
+  return invert_kernel(target, type, "invert/lift.cl", "lift_pivot_rows", 128);
+}
+
+Count alignment_of(const Target& target) { return target.is_cpu() ? 128 : 16; }
+
+// As open_ledger lays it out.
+Count ledger_bytes(const Target& target, Type type, Count n) {
+  constexpr Count vectors = 10;
+  constexpr Count progress_bytes = 32;
+  const Count length = round_up(n, blocking_of(target, type).rows());
+  return round_up(length * (vectors * target.element_bytes(type) + 8) + progress_bytes,
+                  alignment_of(target));
+}
+
+// As open_tile lays it out.
+Count tile_bytes(const Target& target, Type type, Count rows, Count cols) {
+  const RegisterTile tile = blocking_of(target, type);
+  const Count elements = target.is_cpu()
+                             ? round_up(rows, tile.rows()) * (round_up(cols, tile.columns) | 1) +
+                                   tile.columns * widest_cpu_panel(target, type)
+                             : cols * (rows | 1) + cols;
+  return round_up(elements * target.element_bytes(type), alignment_of(target));
+}
+
+Count team_bytes(const Target& target, const InvertProblem& problem) {
+  return ledger_bytes(target, problem.type, problem.n) +
+         tile_bytes(target, problem.type, problem.n, problem.n);
+}
+
+// What is left beside the pivot search's ballots.
+Count local_budget(const Target& target, const KernelSpec& kernel) {
+  const auto available =
+      static_cast<Count>(std::min<std::uint64_t>(target.facts->local_memory, 48 * kibibyte));
+  return available - 16 * kernel.group_size() - 256;
+}
+
+// Few enough work-groups to be cheap, and enough to balance the cores.
+Count cpu_rounds(const Target& target, Count jobs, Count most_groups) {
+  return divide_up(jobs, std::clamp<Count>(most_groups, 1, 16 * target.compute_units()));
+}
+
+void plan_cpu_steps(const Target& target, const InvertProblem& problem, LargeInvertPlan& plan) {
+  const Count widest = widest_cpu_panel(target, problem.type);
+  // A narrow panel keeps the serial part short, and a wide one makes fewer passes over the matrix.
+  const Count blocks_wanted = 4 * target.compute_units();
+  plan.panel_width =
+      std::clamp(round_up(problem.n / blocks_wanted, widest / 4), widest / 4, widest);
+  plan.tile_bytes = tile_bytes(target, problem.type, problem.n, plan.panel_width);
+  plan.step = {cpu_step_kernel(target, problem.type),
+               std::min(target.compute_units(), divide_up(problem.n, plan.panel_width))};
+  plan.workspace_bytes =
+      plan.step.groups * plan.panel_width * widest * target.element_bytes(problem.type);
+}
+
+void plan_panels(const Target& target, const InvertProblem& problem, LargeInvertPlan& plan) {
+  const auto bytes = [&](Count width) {
+    return tile_bytes(target, problem.type, problem.n, width);
+  };
+  plan.panel_width = target.is_cpu() ? widest_cpu_panel(target, problem.type) / 2 : 16;
+  if (!target.is_cpu()) {
+    const Count budget = local_budget(target, panel_kernel(target, problem.type, true));
+    for (Count width = 8; width <= 32 && bytes(width) <= budget; width *= 2) {
+      plan.panel_width = width;
+      plan.local_tile = true;
+    }
+  }
+  plan.tile_bytes = bytes(plan.panel_width);
+  plan.block_width = problem.n > 256 ? round_up(128, plan.panel_width) : problem.n;
+  plan.panel = {panel_kernel(target, problem.type, plan.local_tile), 1};
+  plan.lift_span = target.is_cpu() ? 64 : 8;
+  plan.lift = {lift_kernel(target, problem.type), 1};
+  const Count item_bytes = plan.ledger_bytes + plan.tile_bytes +
+                           plan.block_width * problem.n * static_cast<Count>(size_of(problem.type));
+  plan.items = std::clamp<Count>(invert_scratch_goal / item_bytes, 1, problem.batch);
+}
+
+}  // namespace
+
+InvertMethod choose_invert_method(const Target& target, const InvertProblem& problem) {
+  const Count bytes = team_bytes(target, problem);
+  if (!target.is_cpu()) {
+    const bool fits = bytes <= local_budget(target, small_invert_kernel(target, problem.type));
+    return fits ? InvertMethod::small : InvertMethod::large;
+  }
+  if (problem.n <= largest_tiny && problem.batch >= target.vector_width(problem.type)) {
+    return InvertMethod::tiny;
+  }
+  // One core finishes a small matrix before launches for several would, and a batch needs none.
+  const bool keeps_cores_busy = problem.batch >= target.compute_units() &&
+                                bytes * target.compute_units() <= invert_scratch_goal;
+  const Count limit = keeps_cores_busy && !problem.over_gemm ? 2 * mebibyte : 256 * kibibyte;
+  return bytes <= limit ? InvertMethod::small : InvertMethod::large;
+}
+
+WholeInvertPlan plan_tiny_invert(const Target& target, const InvertProblem& problem) {
+  const Count runs = divide_up(problem.batch, target.vector_width(problem.type));
+  const Count rounds = cpu_rounds(target, runs, runs * problem.n * problem.n / 256);
+  return {.launch = {tiny_invert_kernel(target, problem.type), divide_up(runs, rounds)},
+          .rounds = static_cast<std::int32_t>(rounds)};
+}
+
+WholeInvertPlan plan_small_invert(const Target& target, const InvertProblem& problem) {
+  const KernelSpec kernel = small_invert_kernel(target, problem.type);
+  const Count bytes = team_bytes(target, problem);
+  WholeInvertPlan plan{
+      .team_bytes = static_cast<std::int32_t>(bytes),
+      .ledger_bytes = static_cast<std::int32_t>(ledger_bytes(target, problem.type, problem.n))};
+  if (target.is_cpu()) {
+    const Count rounds = cpu_rounds(target, problem.batch, invert_scratch_goal / bytes);
+    plan.rounds = static_cast<std::int32_t>(rounds);
+    plan.launch = {kernel, divide_up(problem.batch, rounds)};
+    plan.workspace_bytes = plan.launch.groups * bytes;
+    return plan;
+  }
+  // A work-item for each row, and then as many teams as the group and its memory hold.
+  Count teams =
+      std::max<Count>(kernel.group_size() /
+                          static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(problem.n))),
+                      1);
+  while (teams > 1 && teams * bytes > local_budget(target, kernel)) teams /= 2;
+  plan.team_size = static_cast<std::int32_t>(kernel.group_size() / teams);
+  plan.local_bytes = teams * bytes;
+  // About 10⁷ multiply-adds for each compute unit in one enqueue.
+  const Count work = teams * (problem.n + 16) * problem.n * problem.n *
+                     target.planes(problem.type) * target.planes(problem.type);
+  plan.launch = {kernel, divide_up(problem.batch, teams),
+                 target.compute_units() * std::max<Count>(10'000'000 / work, 1)};
+  return plan;
+}
+
+LargeInvertPlan plan_large_invert(const Target& target, const InvertProblem& problem) {
+  LargeInvertPlan plan{.ledger_bytes = ledger_bytes(target, problem.type, problem.n)};
+  const KernelSpec kernel = stages_kernel(target, problem.type);
+  if (target.is_cpu()) {
+    // Passes over a matrix that fits the cache take less time than launching each.
+    const bool is_serial =
+        problem.n * problem.n * target.element_bytes(problem.type) < 512 * kibibyte;
+    plan.stages = {kernel, is_serial ? 1 : target.compute_units()};
+    plan.first_serial_stage = is_serial ? scale_rows_stage : second_probe_stage;
+  } else {
+    plan.stages = {kernel, divide_up(problem.n, kernel.group_size())};
+  }
+  if (target.is_cpu() && !problem.over_gemm && !target.emulates(problem.type)) {
+    plan_cpu_steps(target, problem, plan);
+  } else {
+    plan_panels(target, problem, plan);
+  }
+  return plan;
+}
+
+std::vector<KernelSpec> invert_kernels(const Target& target, Type type) {
+  if (type == Type::float16) return {};
+  std::vector kernels{small_invert_kernel(target, type), stages_kernel(target, type),
+                      panel_kernel(target, type, false), lift_kernel(target, type)};
+  if (!target.is_cpu()) kernels.push_back(panel_kernel(target, type, true));
+  if (target.is_cpu()) kernels.push_back(tiny_invert_kernel(target, type));
+  if (target.is_cpu() && !target.emulates(type)) kernels.push_back(cpu_step_kernel(target, type));
+  return kernels;
+}
+
+}  // namespace cltile::plan

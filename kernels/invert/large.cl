@@ -1,0 +1,96 @@
+// The passes before and after the blocked elimination of large matrices, which works in the
+// output's memory, taken as column-major. `groups` work-groups form each matrix's team. A launch
+// runs the stages from `first` to `last`, so only a team of one group may be given several.
+//
+// The -D options are those of stages.cl, verdict.cl and common/element.cl, and VECTORS of tile.cl.
+
+#define LEDGER __global
+#include "common/matrix.cl"
+
+typedef Matrix Work;
+INLINE element_v work_v(Work work, int row, int col) { return read_v(work, row, col); }
+INLINE void set_work_v(Work work, int row, int col, element_v x) { write_v(work, row, col, x); }
+#include "invert/stages.cl"
+
+// Mirrors plan::Stage.
+enum {
+  SCALE_ROWS,
+  LOAD,
+  MEASURE,
+  FIRST_PROBE,  // each probe has three stages
+  UNSCALE = FIRST_PROBE + 3 * MOST_PROBES,
+  TRANSPOSE
+};
+
+// Undoing the row swaps from the last to the first puts the columns in their places.
+INLINE void unscale(Team team, Work work, Ledger ledger) {
+  FOR_STRIPS(team, ledger.n, top, count) {
+    for (int col = ledger.n - 1; col >= 0; --col) {
+      const int other = ledger.pivots[col];
+      FOR_VECTORS(s, count) {
+        const int row = top + s * WIDTH;
+        const element_v x = unscaled_v(read_v(work, row, col), ledger, row, col);
+        if (other != col) write_v(work, row, col, read_v(work, row, other));
+        write_v(work, row, other, x);
+      }
+    }
+  }
+}
+
+INLINE void discard(Team team, Matrix a, Matrix x, bool restore) {
+  for (int row = team.rank; row < x.rows; row += team.size) {
+    for (int col = 0; col < x.cols; ++col) {
+      if (!restore) write(x, row, col, first_element(not_a_number_v()));
+      // As stored, since emulated arithmetic would drop the last bits.
+      for (int p = 0; restore && p < PARTS; ++p) {
+        address_of(x, row, col)[p] = address_of(a, row, col)[p];
+      }
+    }
+  }
+}
+
+INLINE void transpose(Team team, Work work) {
+  for (int row = team.rank * WIDTH; row < work.rows; row += team.size * WIDTH) {
+    for (int col = 0; col <= row; col += WIDTH) {
+      element_v lower[WIDTH], upper[WIDTH];
+      read_tile(transposed(work), col, row, lower);
+      read_tile(transposed(work), row, col, upper);
+      NO_UNROLL for (int j = 0; j < WIDTH; ++j) {
+        if (row + j < work.cols) write_v(work, col, row + j, lower[j]);
+        if (col + j < work.cols) write_v(work, row, col + j, upper[j]);
+      }
+    }
+  }
+}
+
+KERNEL invert_stages(INPUT(a), OUTPUT(x), REPORT_PARAMETERS, SCRATCH(ledgers), long ledger_bytes,
+                     int groups, int first, int last) {
+  const int item = group_index() / groups;
+  const Team team = {group_index() % groups * GROUP + index_in_group(), groups * GROUP};
+  const Matrix a = OPEN(a, item), x = OPEN(x, item);
+  const Work work = x.row_step == 1 ? x : transposed(x);
+  const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledgers) + item * ledger_bytes, a.rows);
+
+  // Only a CPU is given several stages, so a GPU needs no barrier.
+  for (int stage = first; stage <= last; ++stage) {
+    if (stage == SCALE_ROWS) {
+      scale_rows(team, a, ledger);
+    } else if (stage == LOAD) {
+      load_scaled(team, a, work, ledger);
+    } else if (stage == MEASURE) {
+      measure_inverse(team, work, ledger);
+    } else if (stage < UNSCALE) {
+      const int part_of_probe = (stage - FIRST_PROBE) % 3;
+      if ((part_of_probe == 2 && team.rank != 0) || ledger.progress->settled) continue;
+      if (part_of_probe == 0) apply_matrix(team, a, ledger);
+      if (part_of_probe == 1) apply_inverse(team, work, ledger, DEFECT);
+      if (part_of_probe == 2) weigh_probe(team, ledger, OPEN_REPORTS, item);
+    } else if (ledger.progress->singular) {
+      if (stage == UNSCALE) discard(team, a, x, reporting.keeps_singular_input);
+    } else if (stage == UNSCALE) {
+      unscale(team, work, ledger);
+    } else {
+      transpose(team, work);
+    }
+  }
+}

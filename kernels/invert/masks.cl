@@ -1,0 +1,29 @@
+// From vectors of indices, masks and parts back to single values.
+#pragma once
+
+#include "common/element.cl"
+
+typedef union {
+  mask_v whole;
+#if WIDTH == 1
+  int lane[1];
+#else
+  REAL_BITS lane[WIDTH];
+#endif
+} Indices;
+
+INLINE int first_index(mask_v indices) { return (int)((Indices){indices}).lane[0]; }
+
+INLINE bool any_lane(mask_v lanes) {
+  const Indices each = {lanes};
+  REAL_BITS found = 0;
+  UNROLL for (int i = 0; i < WIDTH; ++i) found |= each.lane[i];
+  return found != 0;
+}
+
+INLINE element first_element(element_v x) {
+  const Planes_v lanes = {x};
+  return get_lane(&lanes, 0);
+}
+
+INLINE part first_lane(part_v x) { return real_part(first_element(from_part_v(x))); }

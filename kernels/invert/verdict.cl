@@ -1,0 +1,111 @@
+// How far an inverse X of A can be trusted. Lanes stand for separate matrices here.
+//
+//   DENORMALS  1 if results below the smallest normal number are kept
+//
+// The error is measured, not assumed. For y = X·v with a random v, the defect y - X·(A·y) is, to
+// first order, X's error applied to v. Feeding the defect back in is a power step on I - X·A,
+// which has the eigenvalue 1 when A is singular.
+#pragma once
+
+#include "invert/masks.cl"
+
+#define MOST_PROBES 4
+#define SINGULAR_ERROR 0.25f
+
+#if EMULATED
+#define ROUNDOFF 0x1p-46f
+#elif PRECISION == 64
+#define ROUNDOFF 0x1p-53f
+#else
+#define ROUNDOFF 0x1p-24f
+#endif
+
+INLINE part_v constant_v(real x) { return part_of_v((real_v)x); }
+
+INLINE part_v most_v(part_v x, part_v y) { return part_choose_v(part_less_v(x, y), y, x); }
+
+// Unlike most_v, this keeps an infinity or NaN once it has met one.
+INLINE part_v larger_v(part_v x, part_v y) {
+  return part_choose_v(part_is_finite_v(x), part_choose_v(part_less_v(y, x), x, y), x);
+}
+INLINE part_v smaller_v(part_v x, part_v y) { return part_choose_v(part_less_v(y, x), y, x); }
+
+// Entry `index` of v: between 0.5 and 1 in size, and the same in every call.
+INLINE real probe_weight(uint index) {
+  uint bits = (index + 1) * 0x9e3779b1u;
+  bits = (bits ^ bits >> 15) * 0x85ebca6bu;
+  bits ^= bits >> 13;
+  return ((bits & 0x7fff) + 0x8000) * (bits & 0x8000 ? 0x1p-16f : -0x1p-16f);
+}
+
+// A sum that carries its own rounding errors, because A·y cancels almost completely.
+typedef struct {
+  element_v value, rest;
+} ExactSum;
+
+INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {
+#pragma OPENCL FP_CONTRACT OFF
+  const part_v product = part_multiply_v(x, y);
+  const part_v sum = part_add_v(*value, product);
+  const part_v taken = part_add_v(sum, part_negate_v(*value));
+  const part_v lost_by_value = part_add_v(*value, part_add_v(taken, part_negate_v(sum)));
+  const part_v lost_by_product = part_multiply_add_v(x, y, part_negate_v(taken));
+  *rest = part_add_v(*rest, part_add_v(lost_by_value, lost_by_product));
+  *value = sum;
+}
+
+INLINE void add_exact_product(ExactSum* sum, element_v x, element_v y) {
+#if COMPLEX
+  add_exact_part(&sum->value.re, &sum->rest.re, x.re, y.re);
+  add_exact_part(&sum->value.re, &sum->rest.re, part_negate_v(x.im), y.im);
+  add_exact_part(&sum->value.im, &sum->rest.im, x.re, y.im);
+  add_exact_part(&sum->value.im, &sum->rest.im, x.im, y.re);
+#else
+  add_exact_part(&sum->value, &sum->rest, x, y);
+#endif
+}
+
+// The 1-norms of A and X, and of both after scaling. The scales are powers of two.
+typedef struct {
+  part_v a_in_units, unit;  // |A| is a_in_units / unit, which alone could overflow
+  part_v x, scaled_a, scaled_x, largest_column_scale, largest_row_scale;
+} Norms;
+
+typedef struct {
+  part_v rcond, error;
+  mask_v usable, wants_probe;
+} Verdict;
+
+// The first probe is sized with X's own weights, in units of the two largest scales.
+INLINE part_v probe_error(Norms norms, bool first, part_v probe, part_v defect) {
+  // X·v can be small by chance, and a later probe can be zero.
+  const part_v x =
+      part_divide_v(part_divide_v(norms.x, norms.largest_column_scale), norms.largest_row_scale);
+  const part_v least = first ? part_multiply_v(x, constant_v(0.5f)) : constant_v(ROUNDOFF);
+  return part_choose_v(part_is_zero_v(defect), defect,
+                       part_divide_v(defect, larger_v(probe, least)));
+}
+
+INLINE Verdict judge(Norms norms, part_v measured) {
+  const part_v expected =
+      part_multiply_v(part_multiply_v(norms.scaled_a, norms.scaled_x), constant_v(ROUNDOFF));
+  // A probe can miss by chance. This floor stops a tenth short of the verdict, which only a
+  // measurement may decide: a matrix with `expected` near 10 can still give a digit or two.
+  const part_v doubt = constant_v(SINGULAR_ERROR / 10);
+  const part_v least = smaller_v(part_multiply_v(expected, constant_v(0.25f)), doubt);
+  // Unscaling can underflow. The lower limit only keeps this figure clear of slow denormals.
+  const part_v huge = part_unit_scale_v(constant_v(0));
+  const part_v reach = larger_v(part_divide_v(norms.largest_column_scale, norms.x),
+                                part_multiply_v(huge, constant_v(ROUNDOFF / 2)));
+  const part_v lost =
+      part_multiply_v(part_divide_v(reach, huge), constant_v(DENORMALS ? 4 * ROUNDOFF : 2));
+
+  Verdict verdict;
+  verdict.rcond = part_divide_v(part_divide_v(norms.unit, norms.x), norms.a_in_units);
+  verdict.error = larger_v(larger_v(measured, least), larger_v(lost, constant_v(ROUNDOFF)));
+  verdict.usable = part_less_v(verdict.error, constant_v(SINGULAR_ERROR)) &
+                   part_is_finite_v(norms.x) & part_is_finite_v(expected);
+  verdict.wants_probe =
+      verdict.usable & (part_less_v(constant_v(0.1f), expected) | part_less_v(doubt, measured));
+  return verdict;
+}
