@@ -4,6 +4,7 @@
 #include <bit>
 #include <cltile/operations.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
 #include "host/ops/steps.hpp"
 
@@ -19,6 +20,25 @@ std::array<cl_ulong, 2> stored_bits(Scalar value, Type type) {
   };
   return {bits(value.re), bits(value.im)};
 }
+
+struct CopyStep : fallback::Copy {
+  plan::SweepPlan plan(const plan::Target& target) const {
+    return plan::plan_copy(target, from.type, from.shape, to.type, to.shape);
+  }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(plan.launch, from, to, plan.sweep);
+  }
+};
+
+struct FillStep : fallback::Fill {
+  plan::SweepPlan plan(const plan::Target& target) const {
+    return plan::plan_fill(target, a.type, a.shape);
+  }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(plan.launch, a, stored_bits(diagonal, a.type), stored_bits(elsewhere, a.type),
+                plan.sweep);
+  }
+};
 
 Event fill_with(const Context& context, std::string_view operation, Scalar diagonal,
                 Scalar elsewhere, const View& a, const WaitList& after) {
@@ -37,19 +57,13 @@ void enqueue_copy(Call& call, Operand from, Operand to) {
     from = from.transposed();
     to = to.transposed();
   }
-  const auto plan = call.prepare([&](const plan::Target& target) {
-    return plan::plan_copy(target, from.type, from.shape, to.type, to.shape);
-  });
-  call.launch(plan.launch, from, to, plan.sweep);
+  fallback::run(call, CopyStep{{from, to}});
 }
 
 void enqueue_fill(Call& call, Scalar diagonal, Scalar elsewhere, Operand a) {
   if (a.empty()) return;
   if (a.shape.runs_along_rows()) a = a.transposed();
-  const auto plan = call.prepare(
-      [&](const plan::Target& target) { return plan::plan_fill(target, a.type, a.shape); });
-  call.launch(plan.launch, a, stored_bits(diagonal, a.type), stored_bits(elsewhere, a.type),
-              plan.sweep);
+  fallback::run(call, FillStep{{diagonal, elsewhere, a}});
 }
 
 }  // namespace ops

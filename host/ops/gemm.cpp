@@ -2,7 +2,9 @@
 
 #include <cltile/operations.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
+#include "host/ops/hand_over.hpp"
 #include "host/ops/steps.hpp"
 
 namespace cltile {
@@ -28,27 +30,33 @@ void check_product_shapes(const Checks& checks, const Checked& a, const Checked&
   }
 }
 
-void enqueue_scale(Call& call, Scalar beta, const Operand& c) {
-  if (beta == 1) return;
-  const auto plan = call.prepare(
-      [&](const plan::Target& target) { return plan::plan_sum_parts(target, c.type, c.shape, 0); });
-  call.launch(plan.launch, c, Coefficient{c.type, 0}, Coefficient{c.type, beta}, cl_int{0},
-              call.scratch(0), plan.sweep);
-}
+struct ProductStep : fallback::Product {
+  plan::GemmPlan plan(const plan::Target& target) const {
+    return plan::plan_gemm(target, {c.type, a.shape, b.shape, c.shape});
+  }
+  void launch(Call& call, const plan::GemmPlan& plan) const {
+    const auto sums = call.scratch(plan.sums_bytes);
+    const auto workspace = call.scratch(plan.workspace_bytes);
+    const Coefficient alpha_value{c.type, alpha};
+    const Coefficient beta_value{c.type, beta};
+    call.launch(plan.product, a, b, c, alpha_value, beta_value, plan.cut, sums, workspace);
+    call.launch(plan.sum_parts.launch, c, alpha_value, beta_value, plan.cut.parts, sums,
+                plan.sum_parts.sweep);
+  }
+  void hand_over(Call& call) const { hand_over_product(call, *this); }
+};
 
-void enqueue_product(Call& call, Scalar alpha, const Operand& a, const Operand& b, Scalar beta,
-                     const Operand& c) {
-  const plan::GemmProblem problem{c.type, a.shape, b.shape, c.shape};
-  const auto plan =
-      call.prepare([&](const plan::Target& target) { return plan::plan_gemm(target, problem); });
-  const auto sums = call.scratch(plan.sums_bytes);
-  const auto workspace = call.scratch(plan.workspace_bytes);
-  const Coefficient alpha_value{c.type, alpha};
-  const Coefficient beta_value{c.type, beta};
-  call.launch(plan.product, a, b, c, alpha_value, beta_value, plan.cut, sums, workspace);
-  call.launch(plan.sum_parts.launch, c, alpha_value, beta_value, plan.cut.parts, sums,
-              plan.sum_parts.sweep);
-}
+// A product with k = 0.
+struct ScaleStep : fallback::Product {
+  plan::SweepPlan plan(const plan::Target& target) const {
+    return plan::plan_sum_parts(target, c.type, c.shape, 0);
+  }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(plan.launch, c, Coefficient{c.type, 0}, Coefficient{c.type, beta}, cl_int{0},
+                call.scratch(0), plan.sweep);
+  }
+  void hand_over(Call& call) const { hand_over_product(call, *this); }
+};
 
 }  // namespace
 
@@ -58,10 +66,11 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
     a = std::exchange(b, a.transposed()).transposed();
     c = c.transposed();
   }
-  if (alpha == 0 || a.empty()) {
-    enqueue_scale(call, beta, c);
-  } else {
-    enqueue_product(call, alpha, a, b, beta, c);
+  if (alpha != 0 && !a.empty()) {
+    fallback::run(call, ProductStep{{alpha, a, b, beta, c}});
+  } else if (beta != 1) {
+    const Operand none{nullptr, c.type, {}};
+    fallback::run(call, ScaleStep{{0, none, none, beta, c}});
   }
 }
 

@@ -1,11 +1,22 @@
 #include <cltile/operations.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
+#include "host/ops/hand_over.hpp"
 #include "host/ops/steps.hpp"
 
 namespace cltile {
 namespace ops {
 namespace {
+
+struct UpdateStep : fallback::Update {
+  auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(plan.launch, x, y, a, runtime::Coefficient{a.type, alpha}, region,
+                cl_int{real_diagonal}, plan.sweep);
+  }
+  void hand_over(Call& call) const { hand_over_update(call, *this); }
+};
 
 plan::Region mirrored(plan::Region region) {
   if (region == plan::Region::whole) return region;
@@ -55,10 +66,7 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
     a = a.transposed();
     part.region = mirrored(part.region);
   }
-  const auto plan = call.prepare(
-      [&](const plan::Target& target) { return plan::plan_rank1(target, a.type, a.shape); });
-  call.launch(plan.launch, x, y, a, runtime::Coefficient{a.type, alpha}, part.region,
-              cl_int{part.real_diagonal}, plan.sweep);
+  fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal}});
 }
 
 }  // namespace ops

@@ -1,0 +1,180 @@
+#include "host/fallback/clblast.hpp"
+
+#ifdef CLTILE_WITH_CLBLAST
+#include <clblast.h>
+#endif
+
+#include <limits>
+#include <mutex>
+
+#include "host/fallback/route.hpp"
+#include "host/runtime/options.hpp"
+
+namespace cltile::fallback {
+namespace {
+
+// Matrices as BLAS describes them, in column-major order.
+struct BlasMatrix {
+  bool transposed;
+  std::size_t offset, ld, stride;
+};
+
+std::optional<BlasMatrix> as_blas(const runtime::Operand& operand) {
+  for (const bool transposed : {false, true}) {
+    const plan::Shape shape = transposed ? operand.shape.transposed() : operand.shape;
+    const plan::Count ld = shape.cols == 1 ? shape.rows : shape.col_step;
+    const plan::Count end = shape.items(shape.batch - 1, 1).offset + ld * shape.cols;
+    const bool is_strided = (shape.rows == 1 || shape.row_step == 1) && ld >= shape.rows;
+    const bool fits_int = shape.batch_step >= 0 && end <= std::numeric_limits<int>::max();
+    if (is_strided && fits_int && (transposed || shape.conjugate == 0)) {
+      return BlasMatrix{transposed, static_cast<std::size_t>(shape.offset),
+                        static_cast<std::size_t>(ld), static_cast<std::size_t>(shape.batch_step)};
+    }
+  }
+  return std::nullopt;
+}
+
+#ifdef CLTILE_WITH_CLBLAST
+
+// CLBlast fills its process-wide caches unsafely, so this lock has to be process-wide too.
+std::mutex clblast_mutex;
+
+// `routine` takes an in-order queue and a place for its event. A barrier on an out-of-order queue
+// would hold up the application's own commands, so there it runs on a second queue.
+template <class Routine>
+void enqueue_in_order(runtime::Call& call, const Routine& routine) {
+  call.enqueue("CLBlast", [&](cl_command_queue queue, runtime::Order order) {
+    const auto start = [&](cl_command_queue in_order, cl_event* event) {
+      if (order.wait_count > 0) {
+        runtime::check(
+            clEnqueueBarrierWithWaitList(in_order, order.wait_count, order.wait_list, nullptr),
+            "clEnqueueBarrierWithWaitList");
+      }
+      return static_cast<cl_int>(routine(in_order, event));
+    };
+    if (!call.is_out_of_order()) return start(queue, order.event);
+
+    cl::CommandQueue& second = call.session().in_order_queue;
+    if (second.get() == nullptr) second = {call.session().context, call.session().device};
+    runtime::check(clFlush(queue), "clFlush");  // as waits between queues require
+    cl::Event done;
+    runtime::check(start(second.get(), &done()), "CLBlast");
+    second.flush();
+    return clEnqueueMarkerWithWaitList(queue, 1, &done(), order.event);
+  });
+}
+
+template <class T>
+T as_element(Scalar value) {
+  if constexpr (is_complex(type_of<T>)) {
+    return T(Value(value.re, value.im));
+  } else {
+    return static_cast<T>(value.re);
+  }
+}
+
+template <class T>
+void enqueue_typed(runtime::Call& call, const Product& product) {
+  using clblast::Transpose;
+  const auto transpose = [](const runtime::Operand& operand) {
+    if (operand.shape.conjugate != 0) return Transpose::kConjugate;
+    return as_blas(operand)->transposed ? Transpose::kYes : Transpose::kNo;
+  };
+  constexpr auto layout = clblast::Layout::kColMajor;
+  const Transpose op_a = transpose(product.a);
+  const Transpose op_b = transpose(product.b);
+  const BlasMatrix a = *as_blas(product.a);
+  const BlasMatrix b = *as_blas(product.b);
+  const BlasMatrix c = *as_blas(product.c);
+  const std::size_t m = product.c.shape.rows;
+  const std::size_t n = product.c.shape.cols;
+  const std::size_t k = product.a.shape.cols;
+  const T alpha = as_element<T>(product.alpha);
+  const T beta = as_element<T>(product.beta);
+
+  const std::scoped_lock lock(clblast_mutex);
+  if (const std::size_t batch = product.c.shape.batch; batch > 1) {
+    enqueue_in_order(call, [&](cl_command_queue queue, cl_event* event) {
+      return clblast::GemmStridedBatched(layout, op_a, op_b, m, n, k, alpha, product.a.buffer,
+                                         a.offset, a.ld, a.stride, product.b.buffer, b.offset, b.ld,
+                                         b.stride, beta, product.c.buffer, c.offset, c.ld, c.stride,
+                                         batch, &queue, event);
+    });
+    return;
+  }
+  cl_command_queue own_queue = call.session().queue.get();
+  std::size_t bytes = 0;
+  const auto status =
+      clblast::GemmTempBufferSize<T>(layout, op_a, op_b, m, n, k, a.offset, a.ld, b.offset, b.ld,
+                                     c.offset, c.ld, &own_queue, bytes);
+  runtime::check(static_cast<cl_int>(status), "CLBlast");
+  cl_mem temporary = call.scratch_annex(static_cast<plan::Count>(bytes));
+  enqueue_in_order(call, [&](cl_command_queue queue, cl_event* event) {
+    return clblast::Gemm(layout, op_a, op_b, m, n, k, alpha, product.a.buffer, a.offset, a.ld,
+                         product.b.buffer, b.offset, b.ld, beta, product.c.buffer, c.offset, c.ld,
+                         &queue, event, temporary);
+  });
+}
+
+void enqueue_unchecked(runtime::Call& call, const Product& product) {
+  visit_type(product.type(), [&]<class T>(T) {
+    if constexpr (type_of<T> != Type::float16) enqueue_typed<T>(call, product);
+  });
+}
+
+#else
+
+void enqueue_unchecked(runtime::Call& call, const Product& product) {
+  throw Unsupported(clblast_obstacle(call.target(), product.type()));
+}
+
+#endif
+
+// A compiler that broke our kernels may have broken CLBlast's too.
+void check_clblast(runtime::Call& call, const Product& product) {
+  const plan::Launch stand_in{{"CLBlast", "gemm", call.target(), product.type(), 1, 1}, 1};
+  const auto& verdicts = call.session().verdicts;
+  if (const auto known = verdicts.find(stand_in.kernel); known != verdicts.end()) {
+    if (!known->second.empty()) throw BuildError(known->second);
+    return;
+  }
+  Extents extents = *sample_extents(product.extents(), [](const Extents&) { return true; });
+  if (product.c.shape.batch == 1) {
+    extents.batch = 1;  // which spares building the batched routine
+  } else {
+    extents.depth = clblast_batched_work / (extents.rows * extents.cols);
+  }
+  Product sample = product.resized(extents);
+  // A conjugated vector can be read where it lies, but the matrix that it grows into may not.
+  for (runtime::Operand* input : {&sample.a, &sample.b}) {
+    if (!clblast_can_read(*input)) {
+      input->shape = plan::Shape::column_major(input->shape.rows, input->shape.cols, extents.batch);
+    }
+  }
+  Trial trial(call);
+  const Answer answer = sample.pose(trial);
+  enqueue_unchecked(trial.call(), sample);
+  record_verdict(call.session(), stand_in.launches(), trial.mistake(answer));
+}
+
+}  // namespace
+
+const char* clblast_obstacle(const plan::Target& target, Type type) {
+  if (!runtime::is_built_with_clblast) return "cltile was built without CLBlast";
+  return target.emulates(type) ? "CLBlast cannot compute in emulated double" : nullptr;
+}
+
+bool clblast_can_read(const runtime::Operand& input) {
+  return input.type != Type::float16 && as_blas(input).has_value();
+}
+
+bool clblast_can_write(const runtime::Operand& output) {
+  return clblast_can_read(output) && !as_blas(output)->transposed;
+}
+
+void clblast_gemm(runtime::Call& call, const Product& product) {
+  check_clblast(call, product);
+  enqueue_unchecked(call, product);
+}
+
+}  // namespace cltile::fallback

@@ -1,0 +1,141 @@
+#include "host/fallback/problems.hpp"
+
+namespace cltile::fallback {
+namespace {
+
+// Small integers that repeat with a prime period, and sum to zero over it along any line. Sums of
+// products of two such patterns therefore stay small, and are exact in every type.
+class Pattern {
+ public:
+  Pattern(const runtime::Operand& operand, plan::Count period, double scale = 1)
+      : period_(period),
+        item_step_(operand.shape.batch_step == 0 ? 0 : 5),
+        real_scale_(scale),
+        imaginary_scale_(is_complex(operand.type) ? scale : 0) {}
+
+  /// Decides the element, and with it the rest of its row and column.
+  plan::Count phase(plan::Count item, plan::Count row, plan::Count col) const {
+    return (row + 3 * col + item_step_ * item + 1) % period_;
+  }
+  Value operator()(plan::Count item, plan::Count row, plan::Count col) const {
+    const plan::Count at = phase(item, row, col);
+    return {real_scale_ * centred(at), imaginary_scale_ * centred(2 * at + 1)};
+  }
+
+ private:
+  double centred(plan::Count number) const {
+    const plan::Count value = number % period_ - period_ / 2;
+    return static_cast<double>(value);
+  }
+
+  plan::Count period_, item_step_;
+  double real_scale_, imaginary_scale_;
+};
+
+constexpr plan::Count left_period = 11;
+constexpr plan::Count right_period = 13;
+constexpr plan::Count output_period = 7;
+
+// For double, the values have more digits than a float holds.
+Pattern left_pattern(const runtime::Operand& operand) {
+  return {operand, left_period, real_type(operand.type) == Type::float64 ? 1 + 0x1p-30 : 1};
+}
+
+Value sample_scalar(Type type, double real) { return {real, is_complex(type) ? 1.0 : 0.0}; }
+
+Extents extents_of(const runtime::Operand& output, plan::Count depth = 0) {
+  return {output.shape.rows, output.shape.cols, depth, output.shape.batch};
+}
+
+}  // namespace
+
+Extents Product::extents() const { return extents_of(c, a.shape.cols); }
+
+Product Product::resized(const Extents& extents) const {
+  return {sample_scalar(type(), 2), sample_input(a, extents.rows, extents.depth, extents.batch),
+          sample_input(b, extents.depth, extents.cols, extents.batch), sample_scalar(type(), -3),
+          sample_output(c, extents)};
+}
+
+Answer Product::pose(Trial& trial) {
+  const Pattern left = left_pattern(a);
+  const Pattern right(b, right_period);
+  const Pattern old(c, output_period);
+  trial.supply(a, left);
+  trial.supply(b, right);
+  trial.supply(c, old);
+  // A has few distinct rows and B few distinct columns, so each sum is worked out once.
+  std::vector<std::optional<Value>> sums(left_period * right_period);
+  return {c, [=, *this](plan::Count item, plan::Count row, plan::Count col) mutable {
+            auto& sum = sums[left.phase(item, row, 0) * right_period + right.phase(item, 0, col)];
+            if (!sum) {
+              sum = 0;
+              for (plan::Count p = 0; p < a.shape.cols % (left_period * right_period); ++p) {
+                *sum += left(item, row, p) * right(item, p, col);
+              }
+            }
+            return Value(alpha.re, alpha.im) * *sum + Value(beta.re, beta.im) * old(item, row, col);
+          }};
+}
+
+Extents Update::extents() const {
+  Extents extents = extents_of(a);
+  if (region != plan::Region::whole) extents.cols = 0;  // which follows the rows
+  return extents;
+}
+
+Update Update::resized(Extents extents) const {
+  if (region != plan::Region::whole) extents.cols = extents.rows;
+  return {sample_scalar(type(), 2),
+          sample_input(x, extents.rows, 1, extents.batch),
+          sample_input(y, extents.cols, 1, extents.batch),
+          sample_output(a, extents),
+          region,
+          real_diagonal};
+}
+
+Answer Update::pose(Trial& trial) {
+  const Pattern down = left_pattern(x);
+  const Pattern across(y, right_period);
+  const Pattern old(a, output_period);
+  trial.supply(x, down);
+  trial.supply(y, across);
+  trial.supply(a, old);
+  return {a, [=, *this](plan::Count item, plan::Count row, plan::Count col) {
+            Value value = old(item, row, col);
+            if (region == plan::Region::upper && row > col) return value;
+            if (region == plan::Region::lower && row < col) return value;
+            value += Value(alpha.re, alpha.im) * down(item, row, 0) * across(item, col, 0);
+            return real_diagonal && row == col ? Value(value.real()) : value;
+          }};
+}
+
+Extents Copy::extents() const { return extents_of(to); }
+
+Copy Copy::resized(const Extents& extents) const {
+  return {sample_input(from, extents.rows, extents.cols, extents.batch),
+          sample_output(to, extents)};
+}
+
+Answer Copy::pose(Trial& trial) {
+  const Pattern values = left_pattern(from);
+  trial.supply(from, values);
+  trial.supply(to, Pattern(to, output_period));
+  return {to, values};
+}
+
+Extents Fill::extents() const { return extents_of(a); }
+
+Fill Fill::resized(const Extents& extents) const {
+  return {sample_scalar(type(), 5), sample_scalar(type(), -4), sample_output(a, extents)};
+}
+
+Answer Fill::pose(Trial& trial) {
+  trial.supply(a, Pattern(a, output_period));
+  return {a, [*this](plan::Count, plan::Count row, plan::Count col) {
+            const Scalar value = row == col ? diagonal : elsewhere;
+            return Value(value.re, value.im);
+          }};
+}
+
+}  // namespace cltile::fallback

@@ -1,0 +1,199 @@
+// Everything goes through CLBlast's gemm, in blocks that bound the scratch memory. A block that
+// CLBlast cannot take where it lies is staged by our copy kernel.
+#include "host/ops/hand_over.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/fallback/clblast.hpp"
+#include "host/ops/steps.hpp"
+#include "host/plan/gemm.hpp"
+
+namespace cltile::ops {
+namespace {
+
+using plan::Count;
+
+Type computed_type(Type type) { return type == Type::float16 ? Type::float32 : type; }
+
+// Three staged blocks and CLBlast's three padded copies fit the scratch memory of a product.
+Count block_side(Type type) {
+  constexpr Count padding = 128;
+  const auto area = plan::gemm_scratch_limit / 6 / size_of(computed_type(type));
+  return static_cast<Count>(std::sqrt(area)) / padding * padding;
+}
+
+// A block itself, or else room for it in scratch memory.
+class Stage {
+ public:
+  Stage(Call& call, const Operand& block, bool is_needed)
+      : call_(call),
+        block_(block),
+        is_needed_(is_needed),
+        items_(block.shape.batch_step == 0 ? 1 : block.shape.batch),
+        room_(call.scratch_matrix(computed_type(block.type), block.shape.rows, block.shape.cols,
+                                  is_needed ? items_ : 0)) {}
+
+  void load() const {
+    if (is_needed_) enqueue_copy(call_, block_.items(0, items_), room_.operand());
+  }
+  void store() const {
+    if (is_needed_) enqueue_copy(call_, room_.operand(), block_);
+  }
+  Operand operand() const {
+    if (!is_needed_) return block_;
+    Operand staged = room_.operand().items(0, block_.shape.batch);
+    if (items_ == 1) staged.shape.batch_step = 0;
+    return staged;
+  }
+
+ private:
+  Call& call_;
+  Operand block_;
+  bool is_needed_;
+  Count items_;
+  runtime::ScratchMatrix room_;
+};
+
+// C is one block, which stays in the computed type until all of k has been added.
+void multiply_block(Call& call, const fallback::Product& product, Count side) {
+  const auto& [alpha, a, b, beta, c] = product;
+  const Count k = a.shape.cols;
+  const bool would_read_unreadable_c = beta == 0 && k > side;
+  const Stage sums(call, c, !fallback::clblast_can_write(c) || would_read_unreadable_c);
+  if (beta != 0) sums.load();
+  for (Count first = 0; first < k; first += side) {
+    const Count depth = std::min(side, k - first);
+    const Operand left_block = a.block(0, first, a.shape.rows, depth);
+    const Operand right_block = b.block(first, 0, depth, b.shape.cols);
+    const Stage left(call, left_block, !fallback::clblast_can_read(left_block));
+    const Stage right(call, right_block, !fallback::clblast_can_read(right_block));
+    left.load();
+    right.load();
+    fallback::clblast_gemm(
+        call, {alpha, left.operand(), right.operand(), first == 0 ? beta : 1, sums.operand()});
+  }
+  sums.store();
+}
+
+void multiply_in_blocks(Call& call, const fallback::Product& product) {
+  const auto& [alpha, a, b, beta, c] = product;
+  const auto [m, n, k, batch] = product.extents();
+  const Count side = block_side(c.type);
+  constexpr Count largest_grid = 65535;  // in the third dimension, on some GPUs
+  const bool is_batched = m * n <= fallback::clblast_batched_work / k;
+  const Count at_once =
+      is_batched ? std::min(largest_grid, side * side / std::max({m * n, m * k, k * n})) : 1;
+  for (Count item = 0; item < batch; item += at_once) {
+    const Count items = std::min(at_once, batch - item);
+    for (Count col = 0; col < n; col += side) {
+      const Count cols = std::min(side, n - col);
+      for (Count row = 0; row < m; row += side) {
+        const Count rows = std::min(side, m - row);
+        multiply_block(call,
+                       {alpha, a.items(item, items).block(row, 0, rows, k),
+                        b.items(item, items).block(0, col, k, cols), beta,
+                        c.items(item, items).block(row, col, rows, cols)},
+                       side);
+      }
+    }
+  }
+}
+
+// CLBlast refuses k = 0, so C is scaled by adding a product of zeros.
+void scale_by_product(Call& call, Scalar beta, const Operand& c) {
+  const Count side = block_side(c.type);
+  const auto zeros = call.scratch_matrix(computed_type(c.type), side, 1);
+  enqueue_fill(call, 0, 0, zeros.operand());
+  Operand shared = zeros.operand().items(0, c.shape.batch);
+  shared.shape.batch_step = 0;
+  for (Count col = 0; col < c.shape.cols; col += side) {
+    for (Count row = 0; row < c.shape.rows; row += side) {
+      const Count rows = std::min(side, c.shape.rows - row);
+      const Count cols = std::min(side, c.shape.cols - col);
+      multiply_in_blocks(
+          call, {1, shared.block(0, 0, rows, 1), shared.block(0, 0, cols, 1).transposed(), beta,
+                 c.block(row, col, rows, cols)});
+    }
+  }
+}
+
+struct Patch {
+  Count row, col, rows, cols;
+};
+
+// Updates `count` equal patches that lie `pitch` rows and columns apart. They, or the matrices of
+// the batch if those are more, go to CLBlast together.
+void update_patches(Call& call, const fallback::Update& update, Patch patch, Count count,
+                    Count pitch) {
+  const Count batch = update.a.shape.batch;
+  const auto slice = [&](Operand operand, Count index, Count step) {
+    if (count <= batch) {
+      operand.shape.offset += index * step;
+      return operand;
+    }
+    operand = operand.items(index, count);
+    operand.shape.batch_step = step;
+    return operand;
+  };
+  const Operand x = update.x.block(patch.row, 0, patch.rows, 1);
+  const Operand y = update.y.block(patch.col, 0, patch.cols, 1);
+  const Operand a = update.a.block(patch.row, patch.col, patch.rows, patch.cols);
+  for (Count index = 0; index < std::min(count, batch); ++index) {
+    multiply_in_blocks(call, {update.alpha, slice(x, index, pitch * x.shape.row_step),
+                              slice(y, index, pitch * y.shape.row_step).transposed(), 1,
+                              slice(a, index, pitch * (a.shape.row_step + a.shape.col_step))});
+  }
+}
+
+// A triangle is its diagonal, and beside it rows of squares with sides of 1, 2, 4 and so on.
+void update_triangle_by_squares(Call& call, const fallback::Update& update) {
+  const Count n = update.a.shape.rows;
+  const auto placed = [&](Count first, Count side, Count length) {
+    return update.region == plan::Region::lower ? Patch{first + side, first, length, side}
+                                                : Patch{first, first + side, side, length};
+  };
+  update_patches(call, update, {0, 0, 1, 1}, n, 1);
+  for (Count side = 1; side < n; side *= 2) {
+    const Count rest = n % (2 * side);
+    update_patches(call, update, placed(0, side, side), n / (2 * side), 2 * side);
+    if (rest > side) update_patches(call, update, placed(n - rest, side, rest - side), 1, 0);
+  }
+}
+
+void clear_imaginary_diagonal(Call& call, const Operand& a) {
+  const plan::Shape parts{.offset = 2 * a.shape.offset + 1,
+                          .row_step = 2 * (a.shape.row_step + a.shape.col_step),
+                          .col_step = 1,
+                          .batch_step = 2 * a.shape.batch_step,
+                          .rows = a.shape.rows,
+                          .cols = 1,
+                          .batch = a.shape.batch};
+  enqueue_fill(call, 0, 0, {a.buffer, real_type(a.type), parts});
+}
+
+}  // namespace
+
+void hand_over_product(Call& call, const fallback::Product& product) {
+  if (!product.a.empty()) {
+    multiply_in_blocks(call, product);
+  } else if (product.beta == 0) {
+    enqueue_fill(call, 0, 0, product.c);
+  } else {
+    scale_by_product(call, product.beta, product.c);
+  }
+}
+
+void hand_over_update(Call& call, const fallback::Update& update) {
+  if (update.region == plan::Region::whole) {
+    multiply_in_blocks(call, {update.alpha, update.x, update.y.transposed(), 1, update.a});
+    return;
+  }
+  // First as well as last, because a NaN left there would reach the real part.
+  const bool clears = update.real_diagonal && is_complex(update.type());
+  if (clears) clear_imaginary_diagonal(call, update.a);
+  update_triangle_by_squares(call, update);
+  if (clears) clear_imaginary_diagonal(call, update.a);
+}
+
+}  // namespace cltile::ops
