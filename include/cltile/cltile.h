@@ -4,7 +4,9 @@
 
 #include <cltile/c/base.h>
 #include <cltile/c/context.h>
+#include <cltile/c/fallback.h>
 #include <cltile/c/invert.h>
 #include <cltile/c/operations.h>
+#include <cltile/c/scratch.h>
 
 #endif
