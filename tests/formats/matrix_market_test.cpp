@@ -78,7 +78,7 @@ TEST(MatrixMarket, RefusesAHugeSizeBeforeAllocating) {
 
 TEST(MatrixMarket, CountsLinesAcrossBlocks) {
   std::string contents = market("array real general\n1 60001\n");
-  for (int i = 0; i < 60'000; ++i) contents += fmt::format("{:<30}\n", i);
+  for (int i = 0; i < 60'000; ++i) contents += fmt::format("{:<70}\n", i);
   expect_refused({{contents + "oops\n", 60'003, "not a number"},
                   {contents + "1\n2\n", 60'004, "more entries"}},
                  "m.mtx");

@@ -52,7 +52,7 @@ TEST(RoundTrip, EveryFormatKeepsEveryBit) {
                           name);
       }
     }
-    expect_round_trip(random, {Type::float64, row_major, 301, 257}, name);  // several pieces
+    expect_round_trip(random, {Type::float64, row_major, 401, 357}, name);  // several pieces
   }
 }
 

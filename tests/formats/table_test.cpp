@@ -70,6 +70,7 @@ TEST(Table, SkipsTheIndexColumnOfPandasAndR) {
     EXPECT_EQ(loaded.rows, clean_table()) << contents;
     EXPECT_THAT(loaded.notes, HasSubstr("skipped the first column"));
   }
+  EXPECT_THAT(load("a,b\n1,\n").notes, HasSubstr("a last column that is empty"));
   EXPECT_EQ(load(",0\n0,1.5\n1,4\n").rows, (Table{{1.5}, {4}}));
 }
 
@@ -180,7 +181,7 @@ TEST(Table, StopsAtTheRowThatPassesTheMemoryLimit) {
 
 TEST(Table, ReadsLinesLongerThanABlock) {
   std::string row;
-  for (int i = 0; i < 20'000; ++i) row += fmt::format("{:>40},", i);
+  for (int i = 0; i < 20'000; ++i) row += fmt::format("{:>70},", i);
   const Loaded loaded = load(row + "\r\n" + row);
   ASSERT_EQ(loaded.shape.rows, 2);
   for (int i = 0; i < 20'000; ++i) ASSERT_EQ(loaded.rows[1].at(i), Number(i));

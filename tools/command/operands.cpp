@@ -1,6 +1,11 @@
 #include "tools/command/operands.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include <cltile/operations.hpp>
+#include <memory>
 
 #include "tools/command/status.hpp"
 #include "tools/formats/read.hpp"
@@ -26,6 +31,23 @@ std::size_t common_batch(const std::vector<AnyMatrix>& operands) {
   return batch;
 }
 
+AnyMatrix new_matrix(const Context& context, Type type, std::size_t rows, std::size_t cols,
+                     Layout layout, std::size_t batch) {
+  AnyMatrix matrix(context, type, rows, cols, layout, batch);
+#ifdef MADV_HUGEPAGE
+  // Faulting in ordinary pages takes several times as long as reading a .npy file into them.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  std::size_t size = matrix.element_count() * size_of(type);
+  if (context.facts().kind == DeviceKind::cpu && size >= 2 * huge_page) {
+    const std::shared_ptr<void> memory = matrix.map_memory();
+    void* start = memory.get();
+    std::align(huge_page, huge_page, start, size);
+    madvise(start, size - size % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+  return matrix;
+}
+
 AnyMatrix result_for(const std::vector<AnyMatrix>& files, const std::string& addend,
                      std::size_t rows, std::size_t cols) {
   const AnyMatrix& last = files.back();
@@ -35,7 +57,7 @@ AnyMatrix result_for(const std::vector<AnyMatrix>& files, const std::string& add
                                  describe_operand(addend, last)));
   }
   if (!addend.empty() && last.batch() == batch) return last;
-  AnyMatrix result(last.context(), last.type(), rows, cols, row_major, batch);
+  AnyMatrix result = new_matrix(last.context(), last.type(), rows, cols, row_major, batch);
   if (!addend.empty()) copy(last.context(), last, result);
   return result;
 }

@@ -15,6 +15,10 @@ std::string describe_operand(const std::string& name, const View& matrix);
 /// disagree; a single matrix is shared by a whole batch.
 std::size_t common_batch(const std::vector<AnyMatrix>& operands);
 
+/// A matrix that is about to be written for the first time, as cheaply as the system allows.
+AnyMatrix new_matrix(const Context& context, Type type, std::size_t rows, std::size_t cols,
+                     Layout layout, std::size_t batch);
+
 /// The output of an operation on `files`. If `addend` names a file, that is the last of them and
 /// gives the output its values; otherwise it holds no particular ones.
 AnyMatrix result_for(const std::vector<AnyMatrix>& files, const std::string& addend,

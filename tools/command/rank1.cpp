@@ -1,6 +1,6 @@
 // cltile rank1 X Y
-#include <algorithm>
 #include <cltile/operations.hpp>
+#include <cstring>
 #include <memory>
 
 #include "tools/command/operands.hpp"
@@ -31,7 +31,10 @@ ExitStatus run_rank1(const Rank1Arguments& arguments) {
   const View y = as_column(arguments.y, files[1]);
 
   const AnyMatrix a = result_for(files, arguments.addend, x.rows(), y.rows());
-  if (arguments.addend.empty()) std::ranges::fill(a.map_bytes(), std::byte{0});
+  if (arguments.addend.empty() && !a.empty()) {
+    const Mapping<std::byte> bytes = a.map_bytes();
+    std::memset(bytes.data(), 0, bytes.size());  // `fill` would compile another kernel
+  }
   rank1_update(workspace.context(), arguments.alpha, x, arguments.conjugate ? y.conjugated() : y,
                a);
   workspace.write(a);

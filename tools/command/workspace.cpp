@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "tools/command/operands.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/write.hpp"
 
@@ -71,8 +72,8 @@ AnyMatrix Workspace::read(const std::string& path) {
   std::shared_ptr<void> memory;
   formats::read_file(path, options, [&](const formats::Shape& shape) {
     has_read_batch_ |= shape.is_batch;
-    memory = matrix.emplace(context_, shape.type, shape.rows, shape.cols, shape.layout, shape.batch)
-                 .map_memory();
+    matrix = new_matrix(context_, shape.type, shape.rows, shape.cols, shape.layout, shape.batch);
+    memory = matrix->map_memory();
     return memory.get();
   });
   return matrix.value();

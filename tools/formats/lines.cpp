@@ -12,7 +12,7 @@ namespace cltile::formats {
 namespace {
 
 constexpr std::size_t first_read_size = std::size_t{1} << 16;
-constexpr std::size_t later_read_size = std::size_t{1} << 19;
+constexpr std::size_t later_read_size = std::size_t{1} << 20;
 constexpr std::size_t longest_line = std::size_t{1} << 30;
 
 void refuse_other_encodings(std::string_view start) {
@@ -53,8 +53,10 @@ std::optional<std::string_view> Lines::next() {
   return take_line(unread_);
 }
 
-std::string Lines::next_block() {
-  return unread_.empty() ? read_block() : std::string(std::exchange(unread_, {}));
+std::optional<std::string> Lines::next_block() {
+  std::string block = unread_.empty() ? read_block() : std::string(std::exchange(unread_, {}));
+  if (block.empty()) return std::nullopt;
+  return block;
 }
 
 std::string Lines::read_block() {

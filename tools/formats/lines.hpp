@@ -26,8 +26,8 @@ class Lines {
   std::size_t number() const { return number_; }
   /// Some of the lines to come.
   std::string_view upcoming() const { return unread_; }
-  /// Removes some whole lines, without counting them. Empty at the end of the stream.
-  std::string next_block();
+  /// Removes some whole lines, without counting them.
+  std::optional<std::string> next_block();
 
  private:
   std::string read_block();

@@ -40,16 +40,18 @@ std::size_t take_index(std::string_view& text, std::string_view what, std::size_
                      excerpt(word), size);
 }
 
-double take_value(std::string_view& text) {
-  skip_blanks(text);
-  std::string_view rest = text;
-  double value = 0;
-  if (take_real(rest, value) && (rest.empty() || is_blank(rest.front()))) {
-    text = rest;
-    return value;
-  }
+[[noreturn]] void refuse_value(std::string_view text) {
   throw ContentError(ContentError::no_line, "{}",
                      text.empty() ? "the entry lacks a value" : why_not_a_number(take_word(text)));
+}
+
+double take_value(std::string_view& text) {
+  skip_blanks(text);
+  double value = 0;
+  const std::size_t length = scan_real(text, value);
+  if (length == 0 || (length < text.size() && !is_blank(text[length]))) refuse_value(text);
+  text.remove_prefix(length);
+  return value;
 }
 
 void parse_entry(std::string_view line, const MarketHeader& header, EntryBlock& block) {
@@ -192,11 +194,9 @@ void read_matrix_market(Lines& lines, Destination& destination) {
       destination.create({type, col_major, header.rows, header.cols}, lines.number());
 
   Assembler assembler(header, matrix, lines.number());
-  Pipeline<EntryBlock> pipeline([&](const EntryBlock& block) { assembler.add(block); });
-  for (std::string text = lines.next_block(); !text.empty(); text = lines.next_block()) {
-    pipeline.add([&header, text = std::move(text)] { return parse_entries(text, header); });
-  }
-  pipeline.finish();
+  run_pipeline([&] { return lines.next_block(); },
+               [&](const std::string& text) { return parse_entries(text, header); },
+               [&](const EntryBlock& block) { assembler.add(block); });
   assembler.finish(destination);
 }
 

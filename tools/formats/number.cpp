@@ -12,16 +12,23 @@
 namespace cltile::formats {
 namespace {
 
-/// The length of the number at the front of the text, or zero.
-std::size_t scan_real(std::string_view text, double& value) {
-  return fast_float::from_chars(text.data(), text.data() + text.size(), value).ptr - text.data();
+/// The end of the number at `first`, which is `first` itself if there is none.
+const char* scan_decimal(const char* first, const char* last, double& value) {
+  return fast_float::from_chars(first, last, value).ptr;
 }
 
-/// As `scan_real`, for a number whose exponent starts with Fortran's D at `mark`.
-std::size_t scan_fortran_real(std::string_view text, std::size_t mark, double& value) {
-  std::string copy(text.substr(0, text.find_first_not_of("+-0123456789", mark + 1)));
-  copy[mark] = 'e';
-  return scan_real(copy, value);
+/// As `scan_decimal`, for a number whose exponent starts with Fortran's D at `mark`.
+const char* scan_fortran(const char* first, const char* mark, const char* last, double& value) {
+  const auto is_in_exponent = [](char c) { return is_digit(c) || c == '+' || c == '-'; };
+  std::string copy(first, std::find_if_not(mark + 1, last, is_in_exponent));
+  copy[mark - first] = 'e';
+  return first + (scan_decimal(copy.data(), copy.data() + copy.size(), value) - copy.data());
+}
+
+bool take_real(std::string_view& text, double& value) {
+  const std::size_t length = scan_real(text, value);
+  text.remove_prefix(length);
+  return length > 0;
 }
 
 bool take_imaginary_unit(std::string_view& text) {
@@ -45,18 +52,16 @@ bool take_imaginary_part(std::string_view& text, double& value) {
 
 }  // namespace
 
-bool take_real(std::string_view& text, double& value) {
-  std::string_view rest = text;
-  if (take_prefix(rest, "+") && rest.starts_with('-')) return false;
-  std::size_t length = scan_real(rest, value);
-  if (length == 0) return false;
-  if (length < rest.size() && (rest[length] == 'D' || rest[length] == 'd')) {
-    length = scan_fortran_real(rest, length, value);
-  }
-  const bool overflowed =
-      std::isinf(value) && std::ranges::any_of(rest.substr(0, length), is_digit);
-  if (!overflowed) text = rest.substr(length);
-  return !overflowed;
+// Flattened because GCC otherwise leaves fast_float out of line, unspecialised for its options.
+[[gnu::flatten]] std::size_t scan_real(std::string_view text, double& value) {
+  const char* first = text.data();
+  const char* const last = first + text.size();
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') ++first;
+  const char* end = scan_decimal(first, last, value);
+  if (end == first) return 0;
+  if (end != last && (*end == 'D' || *end == 'd')) end = scan_fortran(first, end, last, value);
+  const bool overflowed = std::isinf(value) && std::any_of(first, end, is_digit);
+  return overflowed ? 0 : end - text.data();
 }
 
 std::optional<std::size_t> parse_count(std::string_view text) {
@@ -87,7 +92,7 @@ std::optional<ParsedNumber> parse_number(std::string_view text) {
 
 std::string why_not_a_number(std::string_view text) {
   double value = 0;
-  if (scan_real(text, value) == text.size() && std::isinf(value)) {
+  if (scan_real(text, value) == 0 && std::isinf(value)) {
     return excerpt(text) + " is too large for a double";
   }
   const bool has_only_digits_and_separators =
@@ -102,6 +107,7 @@ std::string why_not_a_number(std::string_view text) {
 }
 
 char* write_real(char* out, double value, Type type) {
+  if (std::isnan(value)) value = std::abs(value);  // a NaN's sign means nothing
   if (real_type(type) == Type::float64) return fmt::format_to(out, FMT_COMPILE("{}"), value);
   return fmt::format_to(out, FMT_COMPILE("{}"), static_cast<float>(value));
 }
@@ -109,7 +115,7 @@ char* write_real(char* out, double value, Type type) {
 char* write_number(char* out, Number value, Type type) {
   out = write_real(out, value.real(), type);
   if (!is_complex(type)) return out;
-  if (!std::signbit(value.imag())) *out++ = '+';
+  if (std::isnan(value.imag()) || !std::signbit(value.imag())) *out++ = '+';
   out = write_real(out, value.imag(), type);
   *out++ = 'j';
   return out;

@@ -10,9 +10,9 @@
 
 namespace cltile::formats {
 
-/// Removes a real number from the front of the text: `-1.5e3`, `+1`, `3.`, `1.2D+03`, `inf`, `NaN`.
-/// Returns false if there is none, or if it is too large for a double.
-bool take_real(std::string_view& text, double& value);
+/// Reads the real number that the text starts with: `-1.5e3`, `+1`, `3.`, `1.2D+03`, `inf`, `NaN`.
+/// Returns its length, or zero if there is none or it is too large for a double.
+std::size_t scan_real(std::string_view text, double& value);
 
 /// The whole text as a number without sign, point or exponent.
 std::optional<std::size_t> parse_count(std::string_view text);

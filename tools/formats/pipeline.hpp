@@ -2,42 +2,65 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <deque>
-#include <functional>
+#include <exception>
 #include <future>
+#include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace cltile::formats {
 
-template <class Result>
-class Pipeline {
- public:
-  /// `consume` runs on the calling thread, and so do the exceptions of the jobs.
-  explicit Pipeline(std::function<void(const Result&)> consume) : consume_(std::move(consume)) {}
+/// Calls `consume(work(*piece))` for each optional piece that `produce` gives, until it gives none.
+/// Only calls of `work` overlap. The exception of the earliest piece that fails is rethrown.
+template <class Produce, class Work, class Consume>
+void run_pipeline(Produce produce, Work work, Consume consume) {
+  std::mutex producing;
+  std::future<void> latest;  // ready once the latest piece, and so every piece, is consumed
 
-  template <class Job>
-  void add(Job job) {
-    // A small file is one piece, and needs no thread.
-    const auto policy = pending_.empty() ? std::launch::deferred : std::launch::async;
-    pending_.push_back(std::async(policy, std::move(job)));
-    if (pending_.size() > depth_) consume_oldest();
+  // Returns false at the end of the pieces, or after a failure.
+  const auto step = [&] {
+    std::promise<void> consumed;
+    std::unique_lock lock(producing);
+    std::future<void> previous = std::exchange(latest, consumed.get_future());
+    const auto await_turn = [&] {
+      if (lock) lock.unlock();
+      if (previous.valid()) previous.get();
+    };
+    try {
+      const auto piece = produce();
+      lock.unlock();
+      if (piece) {
+        const auto result = work(*piece);
+        await_turn();
+        consume(result);
+      }
+      await_turn();
+      consumed.set_value();
+      return piece.has_value();
+    } catch (...) {
+      try {
+        await_turn();
+        throw;
+      } catch (...) {
+        consumed.set_exception(std::current_exception());
+      }
+      return false;
+    }
+  };
+  const auto run = [&] {
+    while (step()) {
+    }
+  };
+
+  if (step() && step()) {  // a small file needs no threads
+    // One a core: each waits its turn to consume, so two that shared a core would slow the rest.
+    const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    std::vector<std::future<void>> helpers(threads - 1);
+    for (std::future<void>& helper : helpers) helper = std::async(std::launch::async, run);
+    run();
   }
-
-  void finish() {
-    while (!pending_.empty()) consume_oldest();
-  }
-
- private:
-  void consume_oldest() {
-    consume_(pending_.front().get());
-    pending_.pop_front();
-  }
-
-  std::function<void(const Result&)> consume_;
-  std::deque<std::future<Result>> pending_;
-  std::size_t depth_ = std::clamp(2 * std::thread::hardware_concurrency(), 1U, 8U);
-};
+  latest.get();
+}
 
 }  // namespace cltile::formats

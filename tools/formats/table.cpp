@@ -1,7 +1,7 @@
 #include "tools/formats/table.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "tools/formats/cells.hpp"
@@ -54,6 +54,26 @@ class ContentLines {
   std::optional<std::size_t> batch_;
 };
 
+/// A growing list that is never copied, so it needs no more memory than its values.
+class Values {
+ public:
+  void push_back(double value) {
+    if (size_ % block_size == 0) {
+      blocks_.push_back(std::make_unique_for_overwrite<double[]>(block_size));
+    }
+    blocks_.back()[size_++ % block_size] = value;
+  }
+  double operator[](std::size_t at) const { return blocks_[at / block_size][at % block_size]; }
+  std::size_t size() const { return size_; }
+
+ private:
+  // Allocators give blocks this large straight back to the system. Unused pages cost nothing.
+  static constexpr std::size_t block_size = std::size_t{1} << 22;
+
+  std::vector<std::unique_ptr<double[]>> blocks_;
+  std::size_t size_ = 0;
+};
+
 /// Collects the rows of data, since a table does not say how many there are.
 class Rows {
  public:
@@ -98,8 +118,8 @@ class Rows {
       shape_.is_batch = true;
     }
     HostMatrix& matrix = destination_.create(shape_, last_line);
-    for (std::size_t index = 0; !real_.empty(); ++index) {
-      matrix.set(index, {pop(real_), is_complex(shape_.type) ? pop(imaginary_) : 0});
+    for (std::size_t index = 0; index < real_.size(); ++index) {
+      matrix.set(index, {real_[index], is_complex(shape_.type) ? imaginary_[index] : 0});
     }
   }
 
@@ -117,16 +137,10 @@ class Rows {
     mark_.observe(cell, line, column);
     if (number->is_complex && !is_complex(shape_.type)) {
       shape_.type = Type::complex128;
-      imaginary_.resize(real_.size());
+      while (imaginary_.size() < real_.size()) imaginary_.push_back(0);
     }
     real_.push_back(number->value.real());
     if (is_complex(shape_.type)) imaginary_.push_back(number->value.imag());
-  }
-
-  static double pop(std::deque<double>& values) {
-    const double value = values.front();
-    values.pop_front();
-    return value;
   }
 
   TableStart start_;
@@ -134,8 +148,8 @@ class Rows {
   Destination& destination_;
   Shape shape_;
   std::vector<Cell> cells_;
-  std::deque<double> real_;  // unlike a vector, never holds two copies while it grows
-  std::deque<double> imaginary_;
+  Values real_;
+  Values imaginary_;
   std::size_t width_ = 0;
   std::size_t first_line_ = 0;
   std::size_t empty_line_ = 0;
@@ -149,6 +163,11 @@ void note_start(const TableStart& start, std::span<const TableLine> leading,
   }
   if (start.has_index) destination.note("skipped the first column, which labels the rows");
   const TableLine& first = leading[start.headers];
+  if (start.headers > 0 && trimmed(first.text).ends_with(start.delimiter) &&
+      split_cells(leading[start.headers - 1].text, start.delimiter).size() >
+          split_cells(first.text, start.delimiter).size()) {
+    destination.note("the header names a last column that is empty, and was left out");
+  }
   if (start.headers == 0 && start.delimiter != blanks &&
       counts_columns(first.text, start.delimiter)) {
     destination.note(fmt::format(

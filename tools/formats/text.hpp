@@ -1,6 +1,7 @@
 // Small operations on text.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -40,8 +41,7 @@ constexpr std::string_view take_word(std::string_view& text) {
 /// Removes the next line, and returns it without its ending.
 constexpr std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(line.size());
-  take_prefix(text, "\n");
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
   while (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }

@@ -1,6 +1,9 @@
 #include "tools/formats/write.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
 
 #include "tools/formats/npy.hpp"
 #include "tools/formats/number.hpp"
@@ -10,6 +13,11 @@
 
 namespace cltile::formats {
 namespace {
+
+struct Piece {
+  std::unique_ptr<char[]> text;
+  std::size_t size = 0;
+};
 
 /// Calls `write_element(out, item, outer, inner)` for every element, `inner` counting fastest.
 /// It writes at most `longest_number` characters and returns their end.
@@ -21,26 +29,29 @@ void write_elements(const Shape& shape, Layout order, const Sink& sink,
   const std::size_t outer_size = order == row_major ? shape.rows : shape.cols;
   const auto write_piece = [&](std::size_t first) {
     const std::size_t count = std::min(piece_size, shape.count() - first);
-    std::string text;
-    text.reserve(count * longest_number);
+    Piece piece{std::make_unique_for_overwrite<char[]>(count * longest_number)};
+    char* out = piece.text.get();
     std::size_t line = first / inner_size;
     std::size_t inner = first % inner_size;
     for (std::size_t left = count; left > 0; ++line, inner = 0) {
       const std::size_t item = line / outer_size;
       const std::size_t outer = line % outer_size;
       for (; inner < inner_size && left > 0; ++inner, --left) {
-        char element[longest_number];
-        text.append(element, write_element(element, item, outer, inner) - element);
+        out = write_element(out, item, outer, inner);
       }
     }
-    return text;
+    piece.size = out - piece.text.get();
+    return piece;
   };
 
-  Pipeline<std::string> pipeline(sink);
-  for (std::size_t first = 0; first < shape.count(); first += piece_size) {
-    pipeline.add([&, first] { return write_piece(first); });
-  }
-  pipeline.finish();
+  std::size_t next = 0;
+  const auto next_piece = [&]() -> std::optional<std::size_t> {
+    if (next >= shape.count()) return std::nullopt;
+    return std::exchange(next, next + piece_size);
+  };
+  run_pipeline(next_piece, write_piece, [&](const Piece& piece) {
+    sink({piece.text.get(), piece.size});
+  });
 }
 
 void write_table(const HostMatrix& matrix, char delimiter, const Sink& sink) {
