@@ -1,5 +1,7 @@
 #include "host/fallback/problems.hpp"
 
+#include <bit>
+
 namespace cltile::fallback {
 namespace {
 
@@ -108,6 +110,37 @@ Answer Update::pose(Trial& trial) {
             value += Value(alpha.re, alpha.im) * down(item, row, 0) * across(item, col, 0);
             return real_diagonal && row == col ? Value(value.real()) : value;
           }};
+}
+
+Extents Inversion::extents() const { return {.rows = x.shape.rows, .batch = x.shape.batch}; }
+
+Inversion Inversion::resized(const Extents& extents) const {
+  return {sample_input(a, extents.rows, extents.rows, extents.batch),
+          sample_input(x, extents.rows, extents.rows, extents.batch)};
+}
+
+// A is I + u·vᵀ with its rows rotated, so that every step must pivot. Sherman and Morrison's
+// formula gives the inverse.
+Answer Inversion::pose(Trial& trial) {
+  const plan::Count n = a.shape.rows;
+  const Pattern u = left_pattern(a);
+  const Pattern v(a, right_period,
+                  1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n)));
+  trial.supply(a, [&](plan::Count item, plan::Count row, plan::Count col) {
+    const plan::Count unrotated = (row + 1) % n;
+    return (unrotated == col ? 1.0 : 0.0) + u(item, unrotated, 0) * v(item, col, 0);
+  });
+  trial.supply(x, Pattern(x, output_period));
+  std::vector<Value> denominators(x.shape.batch, 1);
+  for (plan::Count item = 0; item < x.shape.batch; ++item) {
+    for (plan::Count i = 0; i < n; ++i) denominators[item] += u(item, i, 0) * v(item, i, 0);
+  }
+  const auto expected = [=](plan::Count item, plan::Count row, plan::Count col) {
+    const plan::Count unrotated = (col + 1) % n;
+    return (row == unrotated ? 1.0 : 0.0) -
+           u(item, row, 0) * v(item, unrotated, 0) / denominators[item];
+  };
+  return {x, expected, 4};
 }
 
 Extents Copy::extents() const { return extents_of(to); }

@@ -40,6 +40,17 @@ struct Update {
   Answer pose(Trial& trial);
 };
 
+/// X = A⁻¹
+struct Inversion {
+  static constexpr std::string_view name = "invert";
+  runtime::Operand a, x;
+
+  Type type() const { return x.type; }
+  Extents extents() const;
+  Inversion resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
 struct Copy {
   static constexpr std::string_view name = "copy";
   runtime::Operand from, to;

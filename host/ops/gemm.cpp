@@ -60,14 +60,16 @@ struct ScaleStep : fallback::Product {
 
 }  // namespace
 
-void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c) {
+void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
+                  GemmBy by) {
   if (c.empty()) return;
   if (c.shape.runs_along_rows()) {  // Cᵀ = Bᵀ·Aᵀ
     a = std::exchange(b, a.transposed()).transposed();
     c = c.transposed();
   }
   if (alpha != 0 && !a.empty()) {
-    fallback::run(call, ProductStep{{alpha, a, b, beta, c}});
+    const ProductStep step{{alpha, a, b, beta, c}};
+    by == GemmBy::clblast ? step.hand_over(call) : fallback::run(call, step);
   } else if (beta != 1) {
     const Operand none{nullptr, c.type, {}};
     fallback::run(call, ScaleStep{{0, none, none, beta, c}});

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "host/ops/steps.hpp"
+#include "host/plan/invert.hpp"
 
 namespace cltile::ops {
 
@@ -28,12 +29,8 @@ void enqueue_inversion(Call& call, const Operand& a, const Operand& x,
                        const ReportTargets& reports);
 
 /// The part of that for matrices too large for one launch.
-void enqueue_large_inversion(Call& call, const Operand& a, const Operand& x, ReportTargets reports);
-
-/// Whether large inversions must leave their products to `enqueue_gemm`.
-inline bool inverts_over_gemm(const Call& call) {
-  return call.session().options.kernels == Kernels::clblast;
-}
+void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
+                             const Operand& x, ReportTargets reports, GemmBy gemm_by);
 
 /// The front door. With `reports`, which has a place per matrix, it waits and throws
 /// SingularError; without, it only enqueues.

@@ -11,10 +11,12 @@ namespace {
 // Takes up to plan.items matrices at a time through every launch, in one set of scratch memory.
 class BlockedInversion {
  public:
-  BlockedInversion(Call& call, const plan::LargeInvertPlan& plan, Type type, plan::Count n)
+  BlockedInversion(Call& call, const plan::LargeInvertPlan& plan, Type type, plan::Count n,
+                   GemmBy gemm_by)
       : call_(call),
         plan_(plan),
         n_(n),
+        gemm_by_(gemm_by),
         ledgers_(call.scratch(plan.items * plan.ledger_bytes)),
         tiles_(
             call.scratch(plan.local_tile ? 0 : (uses_steps() ? 2 : plan.items) * plan.tile_bytes)),
@@ -98,13 +100,14 @@ class BlockedInversion {
     for (const auto& [left, right] : {std::pair(begin, first), std::pair(first + count, end)}) {
       enqueue_gemm(call_, 1, work_.block(0, first, n_, count),
                    lifted.block(0, left, count, right - left), 1,
-                   work_.block(0, left, n_, right - left));
+                   work_.block(0, left, n_, right - left), gemm_by_);
     }
   }
 
   Call& call_;
   const plan::LargeInvertPlan& plan_;
   plan::Count n_;
+  GemmBy gemm_by_;
   runtime::Lease ledgers_;
   runtime::Lease tiles_;
   runtime::Lease workspace_;
@@ -114,18 +117,15 @@ class BlockedInversion {
 
 }  // namespace
 
-void enqueue_large_inversion(Call& call, const Operand& a, const Operand& x,
-                             ReportTargets reports) {
+void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
+                             const Operand& x, ReportTargets reports, GemmBy gemm_by) {
   const plan::Count n = a.shape.rows;
-  const plan::InvertProblem problem{a.type, n, a.shape.batch, inverts_over_gemm(call)};
-  const auto plan = call.prepare(
-      [&](const plan::Target& target) { return plan::plan_large_invert(target, problem); });
   const bool in_place = a == x;
   const auto originals = call.scratch_matrix(a.type, n, n, in_place ? plan.items : 0);
-  BlockedInversion inversion(call, plan, a.type, n);
+  BlockedInversion inversion(call, plan, a.type, n, gemm_by);
 
-  for (plan::Count first = 0; first < problem.batch; first += plan.items) {
-    const plan::Count count = std::min(plan.items, problem.batch - first);
+  for (plan::Count first = 0; first < a.shape.batch; first += plan.items) {
+    const plan::Count count = std::min(plan.items, a.shape.batch - first);
     const Operand output = x.items(first, count);
     Operand input = a.items(first, count);
     if (in_place) {

@@ -9,8 +9,11 @@ namespace cltile::ops {
 using runtime::Call;
 using runtime::Operand;
 
+enum class GemmBy { first_that_works, clblast };
+
 /// C = alpha·A·B + beta·C
-void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c);
+void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
+                  GemmBy by = GemmBy::first_that_works);
 
 struct Rank1Part {
   plan::Region region = plan::Region::whole;
