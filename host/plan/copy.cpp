@@ -6,7 +6,8 @@ namespace {
 KernelSpec copy_kernel(const Target& target, Type from, Type to) {
   return KernelSpec("copy/copy.cl", "copy", target, to, 1, sweep_group_size(target))
       .with({{"FROM_PRECISION", 8 * static_cast<Count>(size_of(real_type(from)))},
-             {"FROM_COMPLEX", is_complex(from)}});
+             {"FROM_COMPLEX", is_complex(from)},
+             {"FROM_EMULATED", target.emulates(from)}});
 }
 
 KernelSpec fill_kernel(const Target& target, Type type) {

@@ -10,7 +10,7 @@ KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Targe
   *this = with({{"GROUP", group_size},
                 {"PRECISION", 8 * static_cast<Count>(size_of(real_type(type)))},
                 {"COMPLEX", is_complex(type)},
-                {"EMULATED", target.emulates(type)},
+                {"EMULATED", target.emulation(type)},
                 {"FMA", target.arithmetic(type).fused_multiply_add},
                 {"WIDTH", width}});
 }

@@ -27,7 +27,12 @@ const FormatClaims& Target::arithmetic(Type type) const {
   return real_bytes(type) == 8 ? facts->fp64 : facts->fp32;
 }
 
-Count Target::planes(Type type) const { return is_complex(type) ? 2 : 1; }
+Count Target::planes(Type type) const {
+  const Count per_part = !emulates(type) ? 1 : plain_pairs ? 2 : 3;
+  return is_complex(type) ? 2 * per_part : per_part;
+}
+
+Count Target::emulation(Type type) const { return !emulates(type) ? 0 : plain_pairs ? 2 : 1; }
 
 Count Target::vector_width(Type type) const {
   if (!is_cpu()) return 1;

@@ -16,10 +16,14 @@ struct Target {
   Count max_group_size = 1;       ///< lowered when a built kernel allows less than the device
   bool emulate_double = false;
   bool flush_denormals = false;
+  /// Emulated double's buffers hold pairs of floats: the inside of a large emulated product.
+  bool plain_pairs = false;
 
   bool is_cpu() const { return family == Kernels::cpu; }
   Count compute_units() const { return facts->compute_units; }
   bool emulates(Type type) const { return emulate_double && real_type(type) == Type::float64; }
+  /// EMULATED in the kernels.
+  Count emulation(Type type) const;
   /// The claims for the float or double that `type` computes in.
   const FormatClaims& arithmetic(Type type) const;
   /// The bytes of that float or double.

@@ -28,6 +28,8 @@ INLINE V(part) V(magnitude)(V(element) x) {
   return V(part_add)(V(part_abs)(x.re), V(part_abs)(x.im));
 }
 
+#if EMULATED != PLAIN_PAIRS
+
 // The next two square x only after scaling it to about 1, so that nothing overflows.
 INLINE V(part) V(scaled_square)(V(element) x, V(part) factor) {
   const V(part) re = V(part_multiply)(x.re, factor), im = V(part_multiply)(x.im, factor);
@@ -47,21 +49,4 @@ INLINE V(element) V(reciprocal)(V(element) x) {
   return V(from_parts)(V(part_multiply)(re, factor), V(part_multiply)(V(part_negate)(im), factor));
 }
 
-INLINE V(element) V(load)(const __global stored* address) {
-  const V(part) low = V(part_load)(address), high = V(part_load)(address + LANES);
-#if LANES == 1
-  return V(from_parts)(low, high);
-#else
-  return V(from_parts)(V(part_even)(low, high), V(part_odd)(low, high));
 #endif
-}
-
-INLINE void V(store)(__global stored* address, V(element) x) {
-#if LANES == 1
-  V(part_store)(address, x.re);
-  V(part_store)(address + 1, x.im);
-#else
-  V(part_store)(address, V(part_zip)(x.re, x.im, false));
-  V(part_store)(address + LANES, V(part_zip)(x.re, x.im, true));
-#endif
-}

@@ -2,11 +2,12 @@
 //
 //   PRECISION  16, 32 or 64: the bits of a stored real number. Half computes in float.
 //   COMPLEX    1 for complex elements.
-//   EMULATED   1 to compute stored doubles in floats.
+//   EMULATED   1 to compute stored doubles in floats; 2 where buffers hold plain pairs of floats.
 //   FMA        1 where the device has a fused multiply-add.
 //   WIDTH      the elements in a vector: 1, 2, 4, 8 or 16.
 //
 // Types, from the machine upward. Each has a vector form, and each function too, ending in _v.
+//   raw        a real number as a buffer holds it: bits, where it is emulated
 //   real       the float or double that the hardware computes with
 //   part       a real number of the element's precision
 //   element    one part, or two for a complex number
@@ -25,12 +26,19 @@
 #endif
 
 // A part as it lies in a buffer, and the two parts of an alpha or beta as the host passes them.
+#if EMULATED
+#define RAW ulong
+#else
+#define RAW REAL
+#endif
 #if PRECISION == 16
 typedef half stored;
 #else
-typedef REAL stored;
+typedef RAW stored;
 #endif
-typedef JOIN(REAL, 2) coefficient;
+typedef JOIN(RAW, 2) coefficient;
+
+#define PLAIN_PAIRS 2
 
 #define PARTS (1 + COMPLEX)
 #define PLANES ((int)(sizeof(element) / sizeof(real)))
@@ -50,5 +58,5 @@ typedef JOIN(REAL, 2) coefficient;
 #include "common/lanes.cl"
 
 INLINE element from_coefficient(coefficient value) {
-  return from_parts(part_of(value.x), part_of(value.y));
+  return from_parts(part_from_raw(value.x), part_from_raw(value.y));
 }

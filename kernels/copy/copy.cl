@@ -2,6 +2,7 @@
 //
 //   PRECISION, COMPLEX            the destination's type, as in common/element.cl
 //   FROM_PRECISION, FROM_COMPLEX  the source's
+//   EMULATED, FROM_EMULATED       1 where that type is double, and the device must do without it
 
 #include "copy/parts.cl"
 
@@ -11,6 +12,16 @@ typedef JOIN(bits, FROM_PRECISION) from_bits;
 
 INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
   *to = *from ^ (bits)((bits)negate << (PRECISION - 1));
+}
+
+#elif EMULATED || FROM_EMULATED
+
+#include "copy/convert_bits.cl"
+
+INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
+  const ulong sign = (ulong)*from >> (FROM_PRECISION - 1),
+              size = *from ^ sign << (FROM_PRECISION - 1);
+  *to = (bits)((sign ^ negate) << (PRECISION - 1) | convert_bits(size, FROM_PRECISION, PRECISION));
 }
 
 #else

@@ -1,0 +1,51 @@
+// Parts and elements as they lie in a buffer, except that half becomes float on the way.
+// Included by arithmetic.cl.
+
+typedef VECTOR(RAW) V(raw);
+
+typedef struct {
+  V(raw) re, im;
+} V(raw_element);
+
+INLINE V(raw) V(raw_load)(const __global stored* address) {
+#if PRECISION == 16
+  return VECTOR(vload_half)(0, address);
+#elif LANES == 1
+  return *address;
+#else
+  return VECTOR(vload)(0, address);
+#endif
+}
+
+INLINE void V(raw_store)(__global stored* address, V(raw) x) {
+#if PRECISION == 16
+  VECTOR(vstore_half)(x, 0, address);
+#elif LANES == 1
+  *address = x;
+#else
+  VECTOR(vstore)(x, 0, address);
+#endif
+}
+
+INLINE V(raw_element) V(raw_element_load)(const __global stored* address) {
+  const V(raw) low = V(raw_load)(address);
+  const V(raw) high = COMPLEX ? V(raw_load)(address + LANES) : (V(raw))0;
+#if COMPLEX && LANES > 1
+  const V(raw_element) x = {(V(raw))(low.even, high.even), (V(raw))(low.odd, high.odd)};
+#else
+  const V(raw_element) x = {low, high};
+#endif
+  return x;
+}
+
+INLINE void V(raw_element_store)(__global stored* address, V(raw) re, V(raw) im) {
+  V(raw) low = re, high = im;
+#if COMPLEX && LANES > 1
+  low.even = re.lo;
+  low.odd = im.lo;
+  high.even = re.hi;
+  high.odd = im.hi;
+#endif
+  V(raw_store)(address, low);
+  if (COMPLEX) V(raw_store)(address + LANES, high);
+}
