@@ -12,8 +12,16 @@ bool runs_subgroup_kernels(const DeviceFacts& facts) {
          std::ranges::any_of(facts.subgroup_sizes, [](unsigned n) { return n == 8 || n == 16; });
 }
 
+// Mesa's llvmpipe counts the turns of all of a work-item's loops, and then leaves them in silence.
+Count loop_limit_of(const DeviceFacts& facts) {
+  return facts.name.starts_with("llvmpipe") ? 65535 : 0;
+}
+
+// The cpu kernels give one work-item a core's whole share of the job.
+bool runs_cpu_kernels(const DeviceFacts& facts) { return loop_limit_of(facts) == 0; }
+
 Kernels natural_family(const DeviceFacts& facts) {
-  if (facts.kind == DeviceKind::cpu) return Kernels::cpu;
+  if (facts.kind == DeviceKind::cpu && runs_cpu_kernels(facts)) return Kernels::cpu;
   return runs_subgroup_kernels(facts) ? Kernels::subgroup : Kernels::local;
 }
 
@@ -57,10 +65,14 @@ Target make_target(const DeviceFacts& facts, const ContextOptions& options) {
     throw Unsupported("the subgroup kernels need cl_intel_subgroups at size 8 or 16, which " +
                       facts.name + " lacks");
   }
+  if (options.kernels == Kernels::cpu && !runs_cpu_kernels(facts)) {
+    throw Unsupported("the cpu kernels need long loops, which " + facts.name + " cuts short");
+  }
   const bool forced = options.kernels != Kernels::automatic && options.kernels != Kernels::clblast;
   return {.facts = &facts,
           .family = forced ? options.kernels : natural_family(facts),
           .max_group_size = static_cast<Count>(facts.max_group_size),
+          .loop_limit = loop_limit_of(facts),
           .emulate_double = options.emulate_double || !facts.fp64.supported,
           .flush_denormals = options.flush_denormals};
 }
