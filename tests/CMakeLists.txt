@@ -29,6 +29,15 @@ function(cltile_add_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# A shell script in the current folder as a test, which tools/test runs in the given stage.
+function(cltile_add_script_test name stage script)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set(environment SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR}
+                  LIBDIR=${CMAKE_INSTALL_LIBDIR})
+  set_tests_properties(${name} PROPERTIES
+    LABELS stage:${stage} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
