@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# The OpenCL runtimes that stages run on, besides the default device.
+
+intel_runtime=${CLTILE_TEST_INTEL_RUNTIME:-$toolbox/intel-opencl}
+intel_icd=$intel_runtime/etc/OpenCL/vendors/intel-ocl-cpu.icd
+
+install_optional_runtimes() {
+  require "${optional_packages[@]}"
+  [[ ! -f $intel_icd ]] || return 0
+  have micromamba || die "Intel's CPU runtime comes from conda-forge. Install micromamba, or set" \
+    "CLTILE_TEST_INTEL_RUNTIME to a conda environment that has intel-opencl-rt"
+  say "installing Intel's CPU runtime into $intel_runtime"
+  micromamba create --yes --quiet --prefix "$intel_runtime" --channel conda-forge intel-opencl-rt >&2
+}
+
+find_optional_runtimes() {
+  if [[ -f $intel_icd ]]; then export CLTILE_TEST_INTEL_RUNTIME=$intel_runtime; fi
+}
+
+# use_runtime pocl|rusticl|intel: hides every other one, or ends the stage as skipped.
+use_runtime() {
+  export OCL_ICD_VENDORS=/etc/OpenCL/vendors/$1.icd
+  unset CLTILE_DEVICE
+  case $1 in
+    rusticl) export RUSTICL_ENABLE=llvmpipe ;;
+    intel)
+      OCL_ICD_VENDORS=$intel_icd
+      preload=$intel_runtime/lib/libstdc++.so.6 # it needs a newer one than the system's
+      ;;
+  esac
+  if [[ ! -f $OCL_ICD_VENDORS ]]; then
+    record skipped "these tests need the $1 runtime, but there is no $OCL_ICD_VENDORS"
+    exit
+  fi
+}

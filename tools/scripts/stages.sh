@@ -1,0 +1,92 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# The stages of tools/test, which sets $all, $strict, $stage and $results.
+
+everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 clblast emulated rusticl)
+thorough_stages=(subproject asan tsan)
+slow_stages=(static scalapack)
+
+stage_main() {
+  prepare test
+  $all || export GTEST_FILTER='-*Slow*'
+  run_ctest test --label-exclude ^stage:
+}
+
+stage_blas() { labelled test_blas; }
+stage_install() { labelled cltile cltile_blas cltile_command; }
+stage_subproject() { labelled cltile; }
+stage_static() { labelled cltile; }
+stage_scalapack() {
+  require "${mpi_packages[@]}"
+  labelled cltile_blas
+}
+
+stage_local() {
+  use_runtime pocl
+  CLTILE_KERNELS=local rerun test float,complex-double
+}
+stage_local_64() {
+  use_runtime pocl
+  CLTILE_KERNELS=local POCL_MAX_WORK_GROUP_SIZE=64 rerun test float
+}
+stage_subgroup_8() {
+  use_runtime intel
+  CLTILE_KERNELS=subgroup rerun test float,complex-double
+}
+stage_subgroup_16() {
+  use_runtime intel
+  CLTILE_KERNELS=subgroup rerun test float,half
+}
+stage_clblast() { CLTILE_KERNELS=clblast rerun test complex-float; }
+stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
+stage_rusticl() {
+  use_runtime rusticl
+  rerun test float,double
+}
+
+stage_asan() {
+  use_runtime pocl
+  rerun asan float,complex-double
+}
+stage_tsan() {
+  use_runtime pocl
+  rerun tsan float
+}
+
+# labelled TARGET...: the tests that have the CTest label stage:NAME.
+labelled() {
+  prepare test "$@"
+  run_ctest test --label-regex "^stage:$stage\$"
+}
+
+# rerun PRESET TYPES: the correctness suites, which are those with an Edge test. Short of --all,
+# only the Edge tests run, and only for TYPES.
+rerun() {
+  local suites
+  mapfile -t suites < <(cd "$root/tests" && grep -l '^TEST.*Edge' -- */*.cpp | cut -d/ -f1 | uniq)
+  prepare "$1" "${suites[@]/#/test_}"
+  $all || export GTEST_FILTER='*Edge*:-*Slow*' CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-$2}
+  run_ctest "$1" --tests-regex "^($(IFS='|' && echo "${suites[*]}"))\$"
+}
+
+# prepare PRESET [TARGET...]
+prepare() {
+  configure "$1" -DCLTILE_WARNINGS_AS_ERRORS="$strict"
+  build "$@"
+}
+
+# run_ctest PRESET [CTEST OPTION...]
+run_ctest() {
+  local report=$root/build-$1/$stage.xml whole_output=100000000 minutes=15 status=0
+  if $all; then minutes=90; fi
+  rm -f "$report"
+  LD_PRELOAD=${preload:-${LD_PRELOAD-}} ctest --test-dir "$root/build-$1" --parallel "$jobs" --timeout $((minutes * 60)) \
+    --output-on-failure --no-label-summary --output-junit "$report" \
+    --test-output-size-passed $whole_output --test-output-size-failed $whole_output "${@:2}" ||
+    status=$?
+  awk -v stage="$stage" -f "$root/tools/scripts/outcomes.awk" "$report" >>"$results"
+  return $status
+}
+
+record() { echo "$1 $stage: $2" >>"$results"; }
+
+source "$root/tools/scripts/runtimes.sh"
