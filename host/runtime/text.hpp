@@ -10,8 +10,11 @@
 namespace cltile::runtime {
 
 inline bool contains_ignoring_case(std::string_view text, std::string_view part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return !std::ranges::search(text, part, {}, lower, lower).empty();
+  const auto alike = [](unsigned char a, unsigned char b) {
+    return std::tolower(a) == std::tolower(b);
+  };
+  return !part.empty() &&
+         std::search(text.begin(), text.end(), part.begin(), part.end(), alike) != text.end();
 }
 
 /// Empty when the variable is not set.
