@@ -10,12 +10,16 @@ namespace cltile::command {
 void add_devices(CLI::App& app);
 void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
+void add_invert(CLI::App& app);
+void add_print(CLI::App& app);
 
 /// In the order of the help.
 constexpr AddSubcommand subcommands[] = {
     add_devices,  //
     add_gemm,     //
     add_rank1,    //
+    add_invert,   //
+    add_print,    //
 };
 
 }  // namespace cltile::command

@@ -41,8 +41,8 @@ void add_input_options(const Subcommand& command, MatrixOptions& options) {
                  "Skip N lines of text files, even if they look like data");
 }
 
-void add_output_option(const Subcommand& command, MatrixOptions& options) {
-  command.parsed_option(
+Option add_output_option(const Subcommand& command, MatrixOptions& options) {
+  return command.parsed_option(
       "-o,--output", "FILE",
       [&options](const std::string& path) {
         if (path.empty()) throw UsageError("the file's name is empty");

@@ -14,13 +14,13 @@ struct MatrixOptions {
   std::string device;
   std::optional<Type> type;
   formats::TableOptions table;
-  std::string output = "-";
+  std::optional<std::string> output;
 };
 
 /// --device, --type, --decimal and --header-lines.
 void add_input_options(const Subcommand& command, MatrixOptions& options);
 /// -o, whose extension is checked before any work is done.
-void add_output_option(const Subcommand& command, MatrixOptions& options);
+Option add_output_option(const Subcommand& command, MatrixOptions& options);
 /// A real or complex number, such as --alpha.
 Option add_scalar_option(const Subcommand& command, const std::string& name, Scalar& value,
                          const std::string& help);

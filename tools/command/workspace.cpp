@@ -96,7 +96,7 @@ std::vector<AnyMatrix> Workspace::load(std::initializer_list<std::string> paths,
 
 void Workspace::write(const AnyMatrix& result) const {
   const Mapped mapped(result, has_read_batch_);
-  formats::write_file(options_.output, mapped.host);
+  formats::write_file(options_.output.value_or("-"), mapped.host);
   if (const std::size_t count = mapped.host.count_not_finite(); count > 0) {
     say(fmt::format(
         "the result has {} infinite or NaN entries: an input had some, or {} overflowed", count,
