@@ -1,11 +1,14 @@
 #include "host/plan/gemm.hpp"
 
+#include <bit>
 #include <cltile/operations.hpp>
 
 #include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
 #include "host/ops/hand_over.hpp"
+#include "host/ops/product_blocks.hpp"
 #include "host/ops/steps.hpp"
+#include "host/plan/pair_gemm.hpp"
 
 namespace cltile {
 namespace ops {
@@ -46,6 +49,28 @@ struct ProductStep : fallback::Product {
   void hand_over(Call& call) const { hand_over_product(call, *this); }
 };
 
+// A large product of emulated doubles: see kernels/emulated/rows.cl.
+struct PairProductStep : fallback::Product {
+  plan::PairGemmPlan plan(const plan::Target& target) const {
+    return plan::plan_pair_gemm(target, {c.type, a.shape, b.shape, c.shape});
+  }
+  void launch(Call& call, const plan::PairGemmPlan& plan) const {
+    const auto left = call.scratch_matrix(c.type, plan.a.pairs);
+    const auto right = call.scratch_matrix(c.type, plan.b.pairs);
+    const auto sums = call.scratch_matrix(c.type, plan.sums);
+    const auto a_ranges = call.scratch(plan.a.ranges_bytes);
+    const auto b_ranges = call.scratch(plan.b.ranges_bytes);
+    call.launch(plan.a.split.launch, a, left.operand(), a_ranges, plan.a.split.sweep);
+    call.launch(plan.b.split.launch, b.transposed(), right.operand(), b_ranges, plan.b.split.sweep);
+    // The kernels read a coefficient as they read an element, so this 1 must be a pair too.
+    constexpr auto one = std::bit_cast<double>(std::uint64_t{std::bit_cast<cl_uint>(1.0F)} << 32);
+    ProductStep{{one, left.operand(), right.operand().transposed(), 0, sums.operand()}}.launch(
+        call, plan.product);
+    call.launch(plan.join.launch, a, b, c, Coefficient{c.type, alpha}, Coefficient{c.type, beta},
+                sums.operand(), a_ranges, b_ranges, plan.join.sweep);
+  }
+};
+
 // A product with k = 0.
 struct ScaleStep : fallback::Product {
   plan::SweepPlan plan(const plan::Target& target) const {
@@ -58,6 +83,22 @@ struct ScaleStep : fallback::Product {
   void hand_over(Call& call) const { hand_over_product(call, *this); }
 };
 
+void enqueue_product(Call& call, const fallback::Product& product) {
+  const plan::GemmProblem problem{product.type(), product.a.shape, product.b.shape,
+                                  product.c.shape};
+  if (const auto most = plan::gemm_block(call.target(), problem)) {
+    const auto is_summed_as_stored = [](const Operand& x) { return x.type != Type::float16; };
+    const auto multiply = [](Call& inner, const fallback::Product& block) {
+      enqueue_gemm(inner, block.alpha, block.a, block.b, block.beta, block.c);
+    };
+    multiply_in_blocks(call, product, *most, {is_summed_as_stored, is_summed_as_stored, multiply});
+  } else if (plan::multiplies_in_pairs(call.target(), problem)) {
+    fallback::run(call, PairProductStep{product});
+  } else {
+    fallback::run(call, ProductStep{product});
+  }
+}
+
 }  // namespace
 
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
@@ -68,8 +109,8 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
     c = c.transposed();
   }
   if (alpha != 0 && !a.empty()) {
-    const ProductStep step{{alpha, a, b, beta, c}};
-    by == GemmBy::clblast ? step.hand_over(call) : fallback::run(call, step);
+    const fallback::Product product{alpha, a, b, beta, c};
+    by == GemmBy::clblast ? hand_over_product(call, product) : enqueue_product(call, product);
   } else if (beta != 1) {
     const Operand none{nullptr, c.type, {}};
     fallback::run(call, ScaleStep{{0, none, none, beta, c}});

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/fallback/clblast.hpp"
+#include "host/ops/product_blocks.hpp"
 #include "host/ops/steps.hpp"
 #include "host/plan/gemm.hpp"
 
@@ -14,8 +15,6 @@ namespace {
 
 using plan::Count;
 
-Type computed_type(Type type) { return type == Type::float16 ? Type::float32 : type; }
-
 // Three staged blocks and CLBlast's three padded copies fit the scratch memory of a product.
 Count block_side(Type type) {
   constexpr Count padding = 128;
@@ -23,81 +22,16 @@ Count block_side(Type type) {
   return static_cast<Count>(std::sqrt(area)) / padding * padding;
 }
 
-// A block itself, or else room for it in scratch memory.
-class Stage {
- public:
-  Stage(Call& call, const Operand& block, bool is_needed)
-      : call_(call),
-        block_(block),
-        is_needed_(is_needed),
-        items_(block.shape.batch_step == 0 ? 1 : block.shape.batch),
-        room_(call.scratch_matrix(computed_type(block.type), block.shape.rows, block.shape.cols,
-                                  is_needed ? items_ : 0)) {}
-
-  void load() const {
-    if (is_needed_) enqueue_copy(call_, block_.items(0, items_), room_.operand());
-  }
-  void store() const {
-    if (is_needed_) enqueue_copy(call_, room_.operand(), block_);
-  }
-  Operand operand() const {
-    if (!is_needed_) return block_;
-    Operand staged = room_.operand().items(0, block_.shape.batch);
-    if (items_ == 1) staged.shape.batch_step = 0;
-    return staged;
-  }
-
- private:
-  Call& call_;
-  Operand block_;
-  bool is_needed_;
-  Count items_;
-  runtime::ScratchMatrix room_;
-};
-
-// C is one block, which stays in the computed type until all of k has been added.
-void multiply_block(Call& call, const fallback::Product& product, Count side) {
-  const auto& [alpha, a, b, beta, c] = product;
-  const Count k = a.shape.cols;
-  const bool would_read_unreadable_c = beta == 0 && k > side;
-  const Stage sums(call, c, !fallback::clblast_can_write(c) || would_read_unreadable_c);
-  if (beta != 0) sums.load();
-  for (Count first = 0; first < k; first += side) {
-    const Count depth = std::min(side, k - first);
-    const Operand left_block = a.block(0, first, a.shape.rows, depth);
-    const Operand right_block = b.block(first, 0, depth, b.shape.cols);
-    const Stage left(call, left_block, !fallback::clblast_can_read(left_block));
-    const Stage right(call, right_block, !fallback::clblast_can_read(right_block));
-    left.load();
-    right.load();
-    fallback::clblast_gemm(
-        call, {alpha, left.operand(), right.operand(), first == 0 ? beta : 1, sums.operand()});
-  }
-  sums.store();
-}
-
-void multiply_in_blocks(Call& call, const fallback::Product& product) {
-  const auto& [alpha, a, b, beta, c] = product;
+void multiply_by_clblast(Call& call, const fallback::Product& product) {
   const auto [m, n, k, batch] = product.extents();
-  const Count side = block_side(c.type);
+  const Count side = block_side(product.type());
   constexpr Count largest_grid = 65535;  // in the third dimension, on some GPUs
   const bool is_batched = m * n <= fallback::clblast_batched_work / k;
-  const Count at_once =
+  const Count items =
       is_batched ? std::min(largest_grid, side * side / std::max({m * n, m * k, k * n})) : 1;
-  for (Count item = 0; item < batch; item += at_once) {
-    const Count items = std::min(at_once, batch - item);
-    for (Count col = 0; col < n; col += side) {
-      const Count cols = std::min(side, n - col);
-      for (Count row = 0; row < m; row += side) {
-        const Count rows = std::min(side, m - row);
-        multiply_block(call,
-                       {alpha, a.items(item, items).block(row, 0, rows, k),
-                        b.items(item, items).block(0, col, k, cols), beta,
-                        c.items(item, items).block(row, col, rows, cols)},
-                       side);
-      }
-    }
-  }
+  multiply_in_blocks(
+      call, product, {side, side, side, items},
+      {fallback::clblast_can_read, fallback::clblast_can_write, fallback::clblast_gemm});
 }
 
 // CLBlast refuses k = 0, so C is scaled by adding a product of zeros.
@@ -111,7 +45,7 @@ void scale_by_product(Call& call, Scalar beta, const Operand& c) {
     for (Count row = 0; row < c.shape.rows; row += side) {
       const Count rows = std::min(side, c.shape.rows - row);
       const Count cols = std::min(side, c.shape.cols - col);
-      multiply_in_blocks(
+      multiply_by_clblast(
           call, {1, shared.block(0, 0, rows, 1), shared.block(0, 0, cols, 1).transposed(), beta,
                  c.block(row, col, rows, cols)});
     }
@@ -140,9 +74,9 @@ void update_patches(Call& call, const fallback::Update& update, Patch patch, Cou
   const Operand y = update.y.block(patch.col, 0, patch.cols, 1);
   const Operand a = update.a.block(patch.row, patch.col, patch.rows, patch.cols);
   for (Count index = 0; index < std::min(count, batch); ++index) {
-    multiply_in_blocks(call, {update.alpha, slice(x, index, pitch * x.shape.row_step),
-                              slice(y, index, pitch * y.shape.row_step).transposed(), 1,
-                              slice(a, index, pitch * (a.shape.row_step + a.shape.col_step))});
+    multiply_by_clblast(call, {update.alpha, slice(x, index, pitch * x.shape.row_step),
+                               slice(y, index, pitch * y.shape.row_step).transposed(), 1,
+                               slice(a, index, pitch * (a.shape.row_step + a.shape.col_step))});
   }
 }
 
@@ -176,7 +110,7 @@ void clear_imaginary_diagonal(Call& call, const Operand& a) {
 
 void hand_over_product(Call& call, const fallback::Product& product) {
   if (!product.a.empty()) {
-    multiply_in_blocks(call, product);
+    multiply_by_clblast(call, product);
   } else if (product.beta == 0) {
     enqueue_fill(call, 0, 0, product.c);
   } else {
@@ -186,7 +120,7 @@ void hand_over_product(Call& call, const fallback::Product& product) {
 
 void hand_over_update(Call& call, const fallback::Update& update) {
   if (update.region == plan::Region::whole) {
-    multiply_in_blocks(call, {update.alpha, update.x, update.y.transposed(), 1, update.a});
+    multiply_by_clblast(call, {update.alpha, update.x, update.y.transposed(), 1, update.a});
     return;
   }
   // First as well as last, because a NaN left there would reach the real part.

@@ -6,7 +6,7 @@
 #include <cltile/error.hpp>
 
 #include "host/plan/copy.hpp"
-#include "host/plan/gemm.hpp"
+#include "host/plan/gemm_block.hpp"
 #include "host/plan/invert.hpp"
 #include "host/plan/rank1.hpp"
 
@@ -20,10 +20,10 @@ struct CatalogueEntry {
 
 // An operation has an entry for each planner that it uses.
 constexpr CatalogueEntry catalogue[] = {
-    {"gemm", gemm_kernels},    //
-    {"rank1", rank1_kernels},  //
-    {"copy", copy_kernels},    //
-    {"invert", invert_kernels}, {"invert", gemm_kernels}, {"invert", same_type_copy_kernels},
+    {"gemm", all_gemm_kernels},  //
+    {"rank1", rank1_kernels},    //
+    {"copy", copy_kernels},      //
+    {"invert", invert_kernels}, {"invert", all_gemm_kernels}, {"invert", same_type_copy_kernels},
 };
 
 }  // namespace

@@ -34,7 +34,7 @@ bool is_unfinished(const Event& event) {
 }  // namespace
 
 ScratchMatrix::ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& shape)
-    : lease_(scratch, shape.element_count() * static_cast<plan::Count>(size_of(type))),
+    : lease_(scratch, shape.batch_step * shape.batch * static_cast<plan::Count>(size_of(type))),
       operand_{lease_.buffer(), type, shape} {
   operand_.shape.offset = lease_.offset() / static_cast<plan::Count>(size_of(type));
 }

@@ -15,7 +15,7 @@ namespace cltile::runtime {
 
 using Lease = Scratch::Lease;
 
-/// Tightly packed column-major matrices in scratch memory, held until the end of the scope.
+/// Column-major matrices in scratch memory, held until the end of the scope.
 class ScratchMatrix {
  public:
   ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& shape);
@@ -92,6 +92,9 @@ class Call {
 
   Lease scratch(plan::Count bytes) { return {scratch_, bytes}; }
   cl_mem scratch_annex(plan::Count bytes) { return scratch_.annex(bytes); }
+  ScratchMatrix scratch_matrix(Type type, const plan::Shape& shape) {
+    return {scratch_, type, shape};
+  }
   ScratchMatrix scratch_matrix(Type type, plan::Count rows, plan::Count cols,
                                plan::Count batch = 1) {
     return {scratch_, type, plan::Shape::column_major(rows, cols, batch)};

@@ -32,6 +32,18 @@ TEST_P(EmulatedProduct, HoldsForRandomShapesAndPlacements) {
   }
 }
 
+TEST_P(EmulatedProduct, HoldsWhereItIsCutIntoBlocks) {
+  Random random(10);
+  for (const auto& [m, n, k, batch] : {std::array<std::size_t, 4>{770, 30, 31, 1},
+                                       {30, 770, 31, 1},
+                                       {25, 26, 19'000, 1},
+                                       {25, 26, 27, 600}}) {
+    ProductCase product = random_product(random, GetParam(), m, n, k, batch);
+    if (k > m * n) product.beta = 0;  // C must then not be read between the blocks
+    ASSERT_TRUE(product_is_right(random, product, emulating_context()));
+  }
+}
+
 TEST_P(EmulatedProduct, KeepsTermsThatNoScalingOfRowsAndColumnsSaves) {
   EXPECT_TRUE(has_twelve_digits(GetParam(), {{1e30, 1e-30}}, {{1e-30}, {1e30}}));
 }

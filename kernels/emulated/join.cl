@@ -1,0 +1,56 @@
+// C = alpha·A·B + beta·C, given the product of the plain pairs that split.cl made of A and Bᵀ.
+// Where a row and a column span too much for plain pairs, or are not finite, their sum is made
+// again here with an exponent for each element. See rows.cl.
+//
+// A work-item owns a share of the sweep. The columns of `sums` are padded to whole vectors.
+// The -D options are those of common/element.cl.
+
+#include "common/sweep.cl"
+#include "emulated/rows.cl"
+
+INLINE bool is_any_above(mask_v values, int limit) {
+#if WIDTH == 1
+  return values > limit;
+#else
+  return any(values > limit);
+#endif
+}
+
+INLINE element_v scaled_back(Matrix sums, int row, int col, mask_v exponent) {
+  const raw_element_v sum = raw_element_load_v(address_of(sums, row, col));
+  return from_parts_v(normalised_v(pair_from_bits_v(sum.re), exponent, 0),
+                      normalised_v(pair_from_bits_v(sum.im), exponent, 0));
+}
+
+INLINE element_v whole_range_sum(Matrix a, Matrix b, int row, int col) {
+  element_v sum = zero_v();
+  for (int p = 0; p < a.cols; ++p) {
+    sum = multiply_add_v(read_v(a, row, p), broadcast(read(b, p, col)), sum);
+  }
+  return sum;
+}
+
+KERNEL join_sums(INPUT(a), INPUT(b), OUTPUT(c), coefficient alpha, coefficient beta, INPUT(sums),
+                 SCRATCH(a_ranges), SCRATCH(b_ranges), Sweep sweep) {
+  const Share share = share_of(sweep, c_shape);
+  const element_v alphas = broadcast(from_coefficient(alpha));
+  const element_v betas = broadcast(from_coefficient(beta));
+  const bool reads_c = !is_zero(from_coefficient(beta));
+  for (int item = share.item; item < share.item_end; ++item) {
+    const Matrix c = OPEN(c, item);
+    for (int col = share.col; col < share.col_end; ++col) {
+      const __global RowRanges* columns = RANGES(b_ranges, c.cols, item, col);
+      const int top = ((const __global int*)&columns->top)[col % WIDTH];
+      const int span = ((const __global int*)&columns->span)[col % WIDTH];
+      for (int row = share.row; row < share.row_end; row += WIDTH) {
+        const RowRanges rows = *RANGES(a_ranges, c.rows, item, row);
+        element_v x = scaled_back(OPEN(sums, item), row, col, rows.top + top - 2 * PEAK);
+        if (is_any_above(rows.span + span, TERM_SPAN)) {
+          x = whole_range_sum(OPEN(a, item), OPEN(b, item), row, col);
+        }
+        x = multiply_v(alphas, x);
+        write_v(c, row, col, reads_c ? multiply_add_v(betas, read_v(c, row, col), x) : x);
+      }
+    }
+  }
+}
