@@ -21,6 +21,7 @@ class BlockedInversion {
         tiles_(
             call.scratch(plan.local_tile ? 0 : (uses_steps() ? 2 : plan.items) * plan.tile_bytes)),
         workspace_(call.scratch(plan.workspace_bytes)),
+        tickets_(call.scratch(plan.ticket_bytes)),
         lifted_(call.scratch_matrix(type, plan.block_width, n, plan.items)) {}
 
   void invert(const Operand& a, const Operand& x, const ReportTargets& reports) {
@@ -62,7 +63,8 @@ class BlockedInversion {
   void eliminate_by_steps() {
     for (plan::Count first = -plan_.panel_width; first < n_; first += plan_.panel_width) {
       call_.launch(for_each_matrix(plan_.step, first < 0 ? 1 : plan_.step.groups), work_, ledgers_,
-                   tiles_, plan_.tile_bytes, workspace_, narrow(first), narrow(plan_.panel_width));
+                   tiles_, plan_.tile_bytes, workspace_, tickets_, narrow(first),
+                   narrow(plan_.panel_width));
     }
   }
 
@@ -111,6 +113,7 @@ class BlockedInversion {
   runtime::Lease ledgers_;
   runtime::Lease tiles_;
   runtime::Lease workspace_;
+  runtime::Lease tickets_;
   runtime::ScratchMatrix lifted_;
   Operand work_;
 };

@@ -8,7 +8,6 @@
 namespace cltile::plan {
 namespace {
 
-constexpr Count largest_tiny = 16;
 constexpr Count invert_scratch_goal = 64 * mebibyte;
 
 // A GPU's tile is not blocked: see invert/tile.cl.
@@ -18,6 +17,11 @@ RegisterTile blocking_of(const Target& target, Type type) {
 
 Count widest_cpu_panel(const Target& target, Type type) {
   return 16 * register_tile(target, type).columns;
+}
+
+// The kernel keeps two matrices of vectors on the stack.
+Count largest_tiny(const Target& target, Type type) {
+  return target.vector_width(type) * target.element_bytes(type) <= 64 ? 32 : 16;
 }
 
 Count team_group_size(const Target& target, Count wanted) {
@@ -32,13 +36,13 @@ KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
       .with({{"VECTORS", tile.vectors},
              {"COLUMNS", tile.columns},
              {"DEPTH", target.is_cpu() ? widest_cpu_panel(target, type) : 0},
-             {"STRIP", target.is_cpu() ? 16 : 1},
+             {"STRIP", target.is_cpu() ? 128 : 1},
              {"DENORMALS", denormals}});
 }
 
 KernelSpec tiny_invert_kernel(const Target& target, Type type) {
   return invert_kernel(target, type, "invert/tiny.cl", "invert_tiny", 1)
-      .with({{"LARGEST", largest_tiny}});
+      .with({{"LARGEST", largest_tiny(target, type)}});
 }
 
 KernelSpec small_invert_kernel(const Target& target, Type type) {
@@ -51,10 +55,8 @@ KernelSpec stages_kernel(const Target& target, Type type) {
 }
 
 KernelSpec cpu_step_kernel(const Target& target, Type type) {
-  const Count sliver_bytes = register_tile(target, type).rows() * widest_cpu_panel(target, type) *
-                             target.element_bytes(type);
   return invert_kernel(target, type, "invert/cpu_step.cl", "invert_cpu_step", 1)
-      .with({{"LOCAL_TILE", 0}, {"SLIVERS", std::max<Count>(192 * kibibyte / sliver_bytes, 1)}});
+      .with({{"LOCAL_TILE", 0}});
 }
 
 KernelSpec panel_kernel(const Target& target, Type type, bool local_tile) {
@@ -113,8 +115,9 @@ void plan_cpu_steps(const Target& target, const InvertProblem& problem, LargeInv
   plan.tile_bytes = tile_bytes(target, problem.type, problem.n, plan.panel_width);
   plan.step = {cpu_step_kernel(target, problem.type),
                std::min(target.compute_units(), divide_up(problem.n, plan.panel_width))};
+  plan.ticket_bytes = 4 * (divide_up(problem.n, plan.panel_width) + 1);
   plan.workspace_bytes =
-      plan.step.groups * plan.panel_width * widest * target.element_bytes(problem.type);
+      plan.step.groups * widest / 4 * widest * target.element_bytes(problem.type);
 }
 
 void plan_panels(const Target& target, const InvertProblem& problem, LargeInvertPlan& plan) {
@@ -147,13 +150,14 @@ InvertMethod choose_invert_method(const Target& target, const InvertProblem& pro
     const bool fits = bytes <= local_budget(target, small_invert_kernel(target, problem.type));
     return fits ? InvertMethod::small : InvertMethod::large;
   }
-  if (problem.n <= largest_tiny && problem.batch >= target.vector_width(problem.type)) {
+  if (problem.n <= largest_tiny(target, problem.type) &&
+      problem.batch >= target.vector_width(problem.type)) {
     return InvertMethod::tiny;
   }
   // One core finishes a small matrix before launches for several would, and a batch needs none.
   const bool keeps_cores_busy = problem.batch >= target.compute_units() &&
                                 bytes * target.compute_units() <= invert_scratch_goal;
-  const Count limit = keeps_cores_busy && !problem.over_gemm ? 2 * mebibyte : 256 * kibibyte;
+  const Count limit = keeps_cores_busy && !problem.over_gemm ? 2 * mebibyte : 320 * kibibyte;
   return bytes <= limit ? InvertMethod::small : InvertMethod::large;
 }
 

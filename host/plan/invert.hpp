@@ -63,6 +63,7 @@ struct LargeInvertPlan {
 
   /// Either the CPU's steps...
   Launch step{};
+  Count ticket_bytes = 0;
   Count workspace_bytes = 0;
   /// ...or panels, in blocks of `block_width` columns, whose steps gemm spreads.
   Launch panel{};

@@ -70,9 +70,9 @@ INLINE void eliminate_columns(Team team, Tile tile, Ledger ledger, int top, int 
         multipliers[i] = negate_v(column[i]);
         column[i] = zero_v();
       }
-      for (int j = 0; j < width; ++j) {
+      column = cells(tile, sliver * SLIVER_ROWS, first);
+      for (int j = 0; j < width; ++j, column += column_step(tile)) {
         const element_v factor = broadcast(tile.pivot_rows[j]);
-        column = cells(tile, sliver * SLIVER_ROWS, first + j);
         UNROLL for (int i = 0; i < VECTORS; ++i) {
           column[i] = multiply_add_v(multipliers[i], factor, column[i]);
         }
@@ -85,10 +85,11 @@ INLINE void eliminate_columns(Team team, Tile tile, Ledger ledger, int top, int 
 #if COLUMNS
 #include "gemm/register_tile.cl"
 
-INLINE void set_packed(__global real* packed, int row, int col, element value) {
+#define BAND (4 * COLUMNS)
+
+INLINE void set_packed(__global real* row, int col, element value) {
   const Planes x = {value};
-  UNROLL for (int p = 0; p < PLANES; ++p) packed[col * PACKED_COLUMN + p * DEPTH + row] =
-      x.plane[p];
+  UNROLL for (int p = 0; p < PLANES; ++p) row[col * PACKED_COLUMN + p * DEPTH] = x.plane[p];
 }
 
 // Gives the tile's other columns from `begin` to `end` the steps of `count` columns from `first`.
@@ -98,11 +99,13 @@ INLINE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count
   for (int col = begin; col < end; col += COLUMNS) {
     if (first <= col && col < first + count) continue;
     for (int k = 0; k < count; ++k) {
-      const int step = top + first + k, pivot = ledger.pivots[step];
+      const uint step = top + first + k, pivot = ledger.pivots[step];
+      __global element_v *upper = cells(tile, step, col), *lower = cells(tile, pivot, col);
       UNROLL for (int j = 0; j < COLUMNS; ++j) {
-        set_packed(lifted, k, j, cell(tile, pivot, col + j));
-        set_cell(tile, pivot, col + j, cell(tile, step, col + j));
-        set_cell(tile, step, col + j, zero());
+        set_packed(lifted + k, j, tile_lane_get(lower + j * VECTORS, pivot % WIDTH));
+        tile_lane_set(lower + j * VECTORS, pivot % WIDTH,
+                      tile_lane_get(upper + j * VECTORS, step % WIDTH));
+        tile_lane_set(upper + j * VECTORS, step % WIDTH, zero());
       }
     }
     for (int row = 0; row < tile.slivers * SLIVER_ROWS; row += SLIVER_ROWS) {
@@ -118,9 +121,8 @@ INLINE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count
 // Blocked twice over, so that most of the work runs in the register tile.
 INLINE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
                       __local Candidate* ballot) {
-  const int band = 4 * COLUMNS;
-  for (int begin = 0; begin < count; begin += band) {
-    const int end = min(begin + band, count);
+  for (int begin = 0; begin < count; begin += BAND) {
+    const int end = min(begin + BAND, count);
     for (int first = begin; first < end; first += COLUMNS) {
       const int narrow = min(COLUMNS, end - first);
       eliminate_columns(team, tile, ledger, top, first, narrow, COLUMNS, ballot);

@@ -5,7 +5,7 @@
 // The -D options are those of stages.cl, verdict.cl and common/element.cl, and VECTORS of tile.cl.
 
 #define LEDGER __global
-#include "common/matrix.cl"
+#include "invert/work.cl"
 
 typedef Matrix Work;
 INLINE element_v work_v(Work work, int row, int col) { return read_v(work, row, col); }
@@ -68,7 +68,7 @@ KERNEL invert_stages(INPUT(a), OUTPUT(x), REPORT_PARAMETERS, SCRATCH(ledgers), l
   const int item = group_index() / groups;
   const Team team = {group_index() % groups * GROUP + index_in_group(), groups * GROUP};
   const Matrix a = OPEN(a, item), x = OPEN(x, item);
-  const Work work = x.row_step == 1 ? x : transposed(x);
+  const Work work = as_work(x.row_step == 1 ? x : transposed(x));
   const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledgers) + item * ledger_bytes, a.rows);
 
   // Only a CPU is given several stages, so a GPU needs no barrier.

@@ -39,7 +39,6 @@ enum {
 typedef struct {
   part measured;  // the largest error that a probe has found
   int rounds, settled, singular;
-  int tickets[2];  // see cpu_step.cl
 } Progress;
 
 typedef struct {

@@ -1,7 +1,7 @@
 // The passes around an elimination: scale A into the work matrix, then measure the result.
 // The scaled matrix is R·A·C, for diagonal R and C, and its inverse is C⁻¹·X·R⁻¹.
 //
-//   STRIP  the vectors of rows that a member of the team takes at a time
+//   STRIP  the most vectors of rows that a member of the team takes at a time
 //
 // In each pass a member owns whole rows or whole columns, so a team can span work-groups, and
 // must only be synchronised between passes. The including file defines the type Work, with
@@ -13,12 +13,15 @@
 #include "invert/report.cl"
 #include "invert/team.cl"
 
-#define STRIP_ROWS (STRIP * WIDTH)
+// Tall strips, which a CPU reads fastest, but one for every member.
+INLINE int strip_rows(Team team, int n) {
+  return STRIP == 1 ? WIDTH : min(STRIP, divide_up(n, team.size * WIDTH)) * WIDTH;
+}
 
-// Each of the member's strips of rows: its first row, and its number of vectors.
-#define FOR_STRIPS(team, n, top, count)         \
-  for (int top = team.rank * STRIP_ROWS, count; \
-       count = min(STRIP, divide_up(n - top, WIDTH)), top < n; top += team.size * STRIP_ROWS)
+// Each of the member's strips: its first row, and its number of vectors.
+#define FOR_STRIPS(team, n, top, count)                                   \
+  for (int height = strip_rows(team, n), top = team.rank * height, count; \
+       count = divide_up(min(height, n - top), WIDTH), top < n; top += team.size * height)
 
 #define FOR_VECTORS(s, count) for (int s = 0; s < (STRIP == 1 ? 1 : count); ++s)
 
@@ -61,7 +64,7 @@ INLINE part smallest_row_scale(Ledger ledger) {
 }
 
 INLINE void scale_rows(Team team, Matrix a, Ledger ledger) {
-  if (team.rank == 0) *ledger.progress = (Progress){part_of(0), 0, 0, 0, {0, 0}};
+  if (team.rank == 0) *ledger.progress = (Progress){part_of(0), 0, 0, 0};
   FOR_STRIPS(team, a.rows, top, count) {
     part_v largest[STRIP];
     FOR_VECTORS(s, count) largest[s] = part_of_v(0);
@@ -138,7 +141,7 @@ INLINE element_v unscaled_v(element_v x, Ledger ledger, int row, int col) {
 
 // Sets `result` to the scaled inverse times v, or to PROBE minus that inverse times IMAGE.
 INLINE void apply_inverse(Team team, Work work, Ledger ledger, int result) {
-  if (team.rank * STRIP_ROWS >= ledger.n) return;
+  if (team.rank * strip_rows(team, ledger.n) >= ledger.n) return;
   const bool starts = result == PROBE;
   const part unit = starts ? part_divide(part_of(1), largest_entry(ledger, ROW_SCALE)) : part_of(0);
   FOR_STRIPS(team, ledger.n, top, count) {

@@ -43,13 +43,12 @@ INLINE Tile open_tile(TILE char* memory, int rows, int cols) {
   return tile;
 }
 
+INLINE long column_step(Tile tile) { return COLUMNS ? VECTORS : tile.step; }
+
 // The WIDTH rows around `row`.
 INLINE TILE element_v* cells(Tile tile, uint row, int col) {
-#if COLUMNS
-  return tile.vectors + (row / SLIVER_ROWS * tile.step + row / WIDTH % VECTORS) + col * VECTORS;
-#else
-  return tile.vectors + col * tile.step + row;
-#endif
+  const uint place = COLUMNS ? row / SLIVER_ROWS * tile.step + row / WIDTH % VECTORS : row;
+  return tile.vectors + place + col * column_step(tile);
 }
 
 INLINE element cell(Tile tile, uint row, int col) {

@@ -15,7 +15,7 @@ struct Setting {
   std::size_t n;  // at least; the rest is the identity
   std::size_t batch;
 };
-constexpr Setting settings[] = {{0, 1}, {0, 17}, {260, 1}};
+constexpr Setting settings[] = {{0, 1}, {0, 17}, {290, 1}};
 
 HostMatrix in_corner(const HostMatrix& corner, std::size_t n) {
   HostMatrix a = identity(std::max(n, corner.rows()));
