@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/formats/reading.hpp"
+#include "tools/formats/values.hpp"
 
 namespace cltile::formats {
 namespace {
@@ -43,8 +44,9 @@ TEST(Table, EverySpellingGivesTheSameMatrix) {
 }
 
 TEST(Table, SkipsTitlesAndHeadersAndSaysSo) {
-  for (const std::string top : {"a,b,c", "\"a, 1\",\"b\"\"\",c", "Results", "Run 7 of 2024",
-                                "2024 results", "Title,,", "b1,b2,b3", "sep=,", "Gr\xf6\xdf"}) {
+  for (const std::string top :
+       {"a,b,c", "\"a, 1\",\"b\"\"\",c", "Results", "Run 7 of 2024", "2024 results", "Title,,",
+        "b1,b2,b3", "Na,K,Ca", "X.1,X.2,X.3", "-,m,kg", "sep=,", "Gr\xf6\xdf"}) {
     const Loaded loaded = load(top + "\n1.5,-2,30\n4,0.25,1200\n");
     EXPECT_EQ(loaded.rows, clean_table()) << top;
     EXPECT_THAT(loaded.notes, HasSubstr("m.csv: skipped line 1 as a header"));
@@ -92,6 +94,8 @@ TEST(Table, NeverDropsARowThatCouldBeData) {
                   {"a,b\n1,2x\n4,5\n", 2, "not a number"},
                   {",2,3\n4,5,6\n", 1, "column 1: the cell is empty"},
                   {"NA,NA\n4,5\n", 1, "not a number"},
+                  {"NA,NA,\n4,5,6\n", 1, "not a number"},
+                  {"1kg,2kg\n4,5\n", 1, "not a number"},
                   {"#N/A,2\n4,5\n", 1, "not a number"},
                   {"1,2\n#DIV/0!,5\n", 2, "not a number"},
                   {"1.5x\n2\n", 1, "not a number"},
@@ -177,6 +181,15 @@ TEST(Table, ANarrowerTypeNeverChangesAValueSilently) {
 
 TEST(Table, StopsAtTheRowThatPassesTheMemoryLimit) {
   expect_refused({{"1,2\n3,4\n5,6\n7,8\n", 3, "too large"}}, "m.csv", {.max_bytes = 32});
+}
+
+TEST(Values, KeepsItsOrderAcrossBlocks) {
+  constexpr std::size_t count = 4'300'000;
+  Values values;
+  for (std::size_t i = 0; i < count; ++i) values.push_back(static_cast<double>(i));
+  std::size_t in_place = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) in_place += values[i] == static_cast<double>(i);
+  EXPECT_EQ(in_place, count);
 }
 
 TEST(Table, ReadsLinesLongerThanABlock) {

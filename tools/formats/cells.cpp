@@ -95,8 +95,8 @@ bool resembles_number(std::string_view text) {
   if (std::ranges::find(missing, lower_case(text)) != missing.end()) return true;
   const std::size_t first = text.find_first_not_of("+-.,([<>=$'\" ");
   if (first != text.npos && is_digit(text[first])) return true;
-  // A slip in the first character: l.5 for 1.5.
-  return text.size() > 2 && text[1] == '.' && is_digit(text[2]);
+  // A letter typed for the digit that it looks like: l.5 for 1.5.
+  return text.size() > 2 && text.find_first_of("lIOo") == 0 && text[1] == '.' && is_digit(text[2]);
 }
 
 }  // namespace cltile::formats

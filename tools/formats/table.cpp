@@ -1,7 +1,6 @@
 #include "tools/formats/table.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <vector>
 
 #include "tools/formats/cells.hpp"
@@ -9,6 +8,7 @@
 #include "tools/formats/market_header.hpp"
 #include "tools/formats/table_start.hpp"
 #include "tools/formats/text.hpp"
+#include "tools/formats/values.hpp"
 
 namespace cltile::formats {
 namespace {
@@ -52,26 +52,6 @@ class ContentLines {
 
   Lines& lines_;
   std::optional<std::size_t> batch_;
-};
-
-/// A growing list that is never copied, so it needs no more memory than its values.
-class Values {
- public:
-  void push_back(double value) {
-    if (size_ % block_size == 0) {
-      blocks_.push_back(std::make_unique_for_overwrite<double[]>(block_size));
-    }
-    blocks_.back()[size_++ % block_size] = value;
-  }
-  double operator[](std::size_t at) const { return blocks_[at / block_size][at % block_size]; }
-  std::size_t size() const { return size_; }
-
- private:
-  // Allocators give blocks this large straight back to the system. Unused pages cost nothing.
-  static constexpr std::size_t block_size = std::size_t{1} << 22;
-
-  std::vector<std::unique_ptr<double[]>> blocks_;
-  std::size_t size_ = 0;
 };
 
 /// Collects the rows of data, since a table does not say how many there are.

@@ -12,6 +12,7 @@ namespace {
 bool holds_number(const Cell& cell) { return parse_cell(cell.text).has_value(); }
 bool holds_nothing(const Cell& cell) { return cell.text.empty(); }
 bool could_hold_number(const Cell& cell) { return resembles_number(cell.text); }
+bool holds_name(const Cell& cell) { return !holds_nothing(cell) && !could_hold_number(cell); }
 
 bool count_up(std::span<const Cell> cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -74,11 +75,11 @@ class HeaderJudge {
   bool is_header(const TableLine& line) const {
     if (line.number <= options_.header_lines || announces_index(line)) return true;
     const std::vector<Cell> cells = split_cells(line.text, delimiter_);
-    if (std::ranges::none_of(cells, could_hold_number)) return true;
+    const std::size_t numbers = std::ranges::count_if(cells, holds_number);
+    if (cells.empty() || (numbers == 0 && std::ranges::any_of(cells, holds_name))) return true;
     if (cells.size() == row_.size() || !has_word(line.text)) return false;
     // What is left is a title with digits in it, such as "Run 7", or a badly damaged row.
-    const std::size_t numbers = std::ranges::count_if(cells, holds_number);
-    if (delimiter_ != blanks) return numbers == 0;
+    if (delimiter_ != blanks) return numbers == 0 && cells.size() == 1;
     return !holds_number(cells.front()) || 2 * numbers <= cells.size();
   }
 
