@@ -56,6 +56,17 @@ void Route::give_up(const BuildError& failure) {
   }
 }
 
+void Route::announce(runtime::Call& call) const {
+  runtime::CallRecord* record = call.record();
+  if (record == nullptr) return;
+  const std::string_view family = name_of(at_clblast_ ? Kernels::clblast : target_.family);
+  record->note(failures_.empty() ? fmt::format("{} family", family)
+                                 : fmt::format("{} family, as a fallback from the {}", family,
+                                               failures_.substr(1)));
+  // CLBlast gives only the event of its last kernel, so its time is counted from a marker.
+  if (at_clblast_ && record->first.get() == nullptr) call.mark();
+}
+
 bool needs_check(const runtime::Session& session, Launches launches) {
   return session.checks_known_answers &&
          std::ranges::any_of(launches, [&](auto* launch) { return is_unchecked(session, launch); });

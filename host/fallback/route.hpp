@@ -25,6 +25,8 @@ class Route {
   plan::Target& target() { return target_; }
   /// Moves on and records why. Where it cannot, throws every failure so far.
   void give_up(const BuildError& failure);
+  /// Tells the log which family the step runs on, and why if it is not the first.
+  void announce(runtime::Call& call) const;
 
  private:
   runtime::Session& session_;
@@ -86,9 +88,11 @@ void run(runtime::Call& call, const Step& step) {
       route.give_up(failure);
       continue;
     }
+    route.announce(call);
     step.launch(call, *plan);
     return;
   }
+  route.announce(call);
   if constexpr (ends_in_clblast) step.hand_over(call);
 }
 

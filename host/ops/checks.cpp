@@ -66,11 +66,19 @@ std::string dimensions(const runtime::Operand& operand) {
   return fmt::format("{}×{}", operand.shape.rows, operand.shape.cols);
 }
 
+std::string Checks::description() const {
+  return is_described() ? fmt::format("{}({})", operation_, details_) : std::string();
+}
+
 void Checks::refuse_with(std::string_view reason) const {
+  if (runtime::Log& log = context_.session().log; log.is_on()) {
+    log.write_call({description()}, reason);
+  }
   throw InvalidArgument(fmt::format("{}: {}", operation_, reason));
 }
 
 Checked Checks::operand(std::string_view name, const View& view, Access access) const {
+  if (is_described()) mention("{}: {}", name, describe(view));
   check_fields(name, view);
   if (writes(access) && view.is_conjugated() && is_complex(view.type())) {
     refuse("{} is an output, so it cannot be conjugated. Conjugate the inputs instead", name);
@@ -161,6 +169,8 @@ void Checks::square(const Checked& matrix) const {
 }
 
 Scalar Checks::scalar(std::string_view name, Scalar value, Type type) const {
+  value.im == 0 ? mention("{}: {:g}", name, value.re)
+                : mention("{}: {:g}{:+g}i", name, value.re, value.im);
   if (value.im != 0 && !is_complex(type)) {
     refuse("{} is {}{:+}i, but the matrices are {}, so it must be real", name, value.re, value.im,
            name_of(type));

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "host/ops/footprint.hpp"
-#include "host/runtime/operand.hpp"
+#include "host/runtime/call.hpp"
 
 namespace cltile::ops {
 
@@ -41,18 +41,40 @@ class Checks {
   /// Returns the value as the type's arithmetic will see it.
   Scalar scalar(std::string_view name, Scalar value, Type type) const;
 
+  /// Adds to the description something that was not checked here.
+  template <class... Values>
+  void mention(fmt::format_string<Values...> detail, Values&&... values) const {
+    if (!is_described()) return;
+    if (!details_.empty()) details_ += "; ";
+    details_ += fmt::format(detail, std::forward<Values>(values)...);
+  }
+  /// The operation with the operands and scalars checked so far. Empty, and so free, unless the
+  /// log or verify mode is on.
+  std::string description() const;
+
+  const Context& context() const { return context_; }
+  /// `runtime::run_call`, under that description.
+  template <class Body>
+  Event run(const WaitList& after, const Body& body) const {
+    return runtime::run_call(context_, after, body, description());
+  }
+
   template <class... Values>
   [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) const {
     refuse_with(fmt::format(reason, std::forward<Values>(values)...));
   }
 
  private:
+  bool is_described() const {
+    return context_.session().log.is_on() || context_.session().options.verify;
+  }
   [[noreturn]] void refuse_with(std::string_view reason) const;
   void check_fields(std::string_view name, const View& view) const;
   void check_buffer(Checked& checked, const View& view, Access access) const;
 
   const Context& context_;
   std::string_view operation_;
+  mutable std::string details_;
 };
 
 /// "9×6"

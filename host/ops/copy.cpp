@@ -44,9 +44,8 @@ Event fill_with(const Context& context, std::string_view operation, Scalar diago
                 Scalar elsewhere, const View& a, const WaitList& after) {
   const Checks checks(context, operation);
   const Checked matrix = checks.operand("a", a, Access::write);
-  checks.scalar("value", elsewhere, matrix.type);
-  return runtime::run_call(context, after,
-                           [&](Call& call) { enqueue_fill(call, diagonal, elsewhere, matrix); });
+  if (diagonal == elsewhere) checks.scalar("value", elsewhere, matrix.type);
+  return checks.run(after, [&](Call& call) { enqueue_fill(call, diagonal, elsewhere, matrix); });
 }
 
 }  // namespace
@@ -81,8 +80,7 @@ Event copy(const Context& context, const View& from, const View& to, const WaitL
   }
   checks.apart(source, destination);
 
-  return runtime::run_call(context, after,
-                           [&](ops::Call& call) { ops::enqueue_copy(call, source, destination); });
+  return checks.run(after, [&](ops::Call& call) { ops::enqueue_copy(call, source, destination); });
 }
 
 Event fill(const Context& context, Scalar value, const View& a, const WaitList& after) {

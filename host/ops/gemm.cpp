@@ -6,6 +6,7 @@
 #include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
 #include "host/ops/hand_over.hpp"
+#include "host/ops/inspect/verify.hpp"
 #include "host/ops/product_blocks.hpp"
 #include "host/ops/steps.hpp"
 #include "host/plan/pair_gemm.hpp"
@@ -132,7 +133,8 @@ Event gemm(const Context& context, Scalar alpha, const View& a, const View& b, S
   alpha = checks.scalar("alpha", alpha, result.type);
   beta = checks.scalar("beta", beta, result.type);
 
-  return runtime::run_call(context, after, [&](ops::Call& call) {
+  const ops::ProductClaim claim{alpha, a, b, beta, c};
+  return ops::run_verified(checks, after, claim, [&](ops::Call& call) {
     ops::enqueue_gemm(call, alpha, left, right, beta, result);
   });
 }

@@ -2,6 +2,7 @@
 #include <cltile/invert.hpp>
 
 #include "host/ops/checks.hpp"
+#include "host/ops/inspect/verify.hpp"
 #include "host/ops/inversion.hpp"
 
 namespace cltile {
@@ -73,7 +74,8 @@ Event invert(const Context& context, const View& a, const View& inverse,
   const Reporting wanted{.to_host = reports.has_value(),
                          .to_device = device_reports != nullptr,
                          .keeps_singular_input = reports.has_value() && in_place};
-  Event done = runtime::run_call(context, after, [&](Call& call) {
+  const InverseClaim claim{a, inverse, wanted.keeps_singular_input != 0};
+  Event done = run_verified(checks, after, claim, [&](Call& call) {
     if (output.empty()) {
       if (reports) std::ranges::fill(*reports, empty_report);
       report_empty(call, device_reports, output.shape.batch);
@@ -86,6 +88,7 @@ Event invert(const Context& context, const View& a, const View& inverse,
   });
   if (reports) {
     done.wait();
+    context.session().report_finished_calls();
     throw_if_singular(*reports, a.type());
   }
   return done;

@@ -3,6 +3,7 @@
 #include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
 #include "host/ops/hand_over.hpp"
+#include "host/ops/inspect/verify.hpp"
 #include "host/ops/steps.hpp"
 
 namespace cltile {
@@ -51,9 +52,12 @@ Event update_triangle(const Context& context, Scalar alpha, const View& x, const
   }
 
   const auto region = triangle == Triangle::upper ? plan::Region::upper : plan::Region::lower;
-  return runtime::run_call(context, after, [&](Call& call) {
+  checks.mention("{} triangle", triangle == Triangle::upper ? "upper" : "lower");
+  const auto claim =
+      ProductClaim::rank1(alpha, x, hermitian ? x.conjugated() : x, a, {region, hermitian});
+  return run_verified(checks, after, claim, [&](Call& call) {
     enqueue_rank1(call, alpha, vector, hermitian ? vector.conjugated() : vector, matrix,
-                  {region, hermitian});
+                  claim.part);
   });
 }
 
@@ -79,7 +83,8 @@ Event rank1_update(const Context& context, Scalar alpha, const View& x, const Vi
   const ops::Checked across = ops::check_vector(checks, "y", y, matrix, matrix.shape.cols);
   alpha = checks.scalar("alpha", alpha, matrix.type);
 
-  return runtime::run_call(context, after, [&](ops::Call& call) {
+  const auto claim = ops::ProductClaim::rank1(alpha, x, y, a);
+  return ops::run_verified(checks, after, claim, [&](ops::Call& call) {
     ops::enqueue_rank1(call, alpha, down, across, matrix);
   });
 }

@@ -42,11 +42,11 @@ void enqueue_strip(Call& call, cl_mem buffer, Byte* host, const Strip& strip, co
 }
 
 template <class Byte, class... Functions>
-Event transfer(const Context& context, const View& view, Byte* host, const WaitList& after,
+Event transfer(const Checks& checks, const View& view, Byte* host, const WaitList& after,
                Functions... functions) {
   Event done;
   try {
-    done = runtime::run_call(context, after, [&](Call& call) {
+    done = checks.run(after, [&](Call& call) {
       if (view.empty()) return;
       for_each_strip(view, [&](const Strip& strip) {
         enqueue_strip(call, view.buffer(), host, strip, functions...);
@@ -55,10 +55,11 @@ Event transfer(const Context& context, const View& view, Byte* host, const WaitL
   } catch (const InvalidArgument&) {
     throw;
   } catch (const Error&) {
-    clFinish(context.queue());  // strips that were enqueued still use the host's memory
+    clFinish(checks.context().queue());  // strips that were enqueued still use the host's memory
     throw;
   }
   done.wait();
+  checks.context().session().report_finished_calls();
   return done;
 }
 
@@ -93,9 +94,9 @@ void rearrange(const View& view, Layout host_layout, const std::byte* from, std:
   }
 }
 
-void check_transfer(const Context& context, const View& view, std::size_t host_bytes,
-                    Layout host_layout, bool uploads) {
-  const Checks checks(context, uploads ? "upload" : "download");
+Checks check_transfer(const Context& context, const View& view, std::size_t host_bytes,
+                      Layout host_layout, bool uploads) {
+  Checks checks(context, uploads ? "upload" : "download");
   const char* name = uploads ? "to" : "from";
   checks.operand(name, view, uploads ? Access::host_write : Access::host_read);
   if (host_layout != row_major && host_layout != col_major) {
@@ -106,6 +107,8 @@ void check_transfer(const Context& context, const View& view, std::size_t host_b
     checks.refuse("{} ({}) has {} elements, but the host's {} bytes hold {}", name, describe(view),
                   view.element_count(), host_bytes, host_bytes / size);
   }
+  checks.mention("host: {}", name_of(host_layout));
+  return checks;
 }
 
 }  // namespace
@@ -118,7 +121,7 @@ void check_view(const Context& context, const View& view) {
 Event upload_bytes(const Context& context, std::span<const std::byte> host, const View& to,
                    std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(to.layout());
-  ops::check_transfer(context, to, host.size(), layout, true);
+  const ops::Checks checks = ops::check_transfer(context, to, host.size(), layout, true);
   std::vector<std::byte> staged;
   if (!ops::is_in_address_order(to, layout)) {
     staged.resize(host.size());
@@ -127,16 +130,16 @@ Event upload_bytes(const Context& context, std::span<const std::byte> host, cons
     });
     host = staged;
   }
-  return ops::transfer(context, to, host.data(), after, "clEnqueueWriteBuffer",
-                       clEnqueueWriteBuffer, clEnqueueWriteBufferRect);
+  return ops::transfer(checks, to, host.data(), after, "clEnqueueWriteBuffer", clEnqueueWriteBuffer,
+                       clEnqueueWriteBufferRect);
 }
 
 Event download_bytes(const Context& context, const View& from, std::span<std::byte> host,
                      std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(from.layout());
-  ops::check_transfer(context, from, host.size(), layout, false);
+  const ops::Checks checks = ops::check_transfer(context, from, host.size(), layout, false);
   std::vector<std::byte> staged(ops::is_in_address_order(from, layout) ? 0 : host.size());
-  Event done = ops::transfer(context, from, staged.empty() ? host.data() : staged.data(), after,
+  Event done = ops::transfer(checks, from, staged.empty() ? host.data() : staged.data(), after,
                              "clEnqueueReadBuffer", clEnqueueReadBuffer, clEnqueueReadBufferRect);
   if (!staged.empty()) {
     visit_type(from.type(), [&]<class T>(T) {

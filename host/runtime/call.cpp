@@ -4,6 +4,8 @@
 
 #include <cltile/error.hpp>
 
+#include "host/runtime/event.hpp"
+
 namespace cltile::runtime {
 namespace {
 
@@ -19,16 +21,6 @@ void check_wait_list(std::span<const cl_event> events, cl_context own) {
                       context == nullptr ? "is not valid" : "belongs to another OpenCL context"));
     }
   }
-}
-
-// A failed command counts as over, or it would fail every later call too.
-bool is_unfinished(const Event& event) {
-  if (event.get() == nullptr) return false;
-  cl_int status = CL_COMPLETE;
-  check(clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
-                       nullptr),
-        "clGetEventInfo");
-  return status > CL_COMPLETE;
 }
 
 }  // namespace
@@ -58,11 +50,12 @@ void Arguments::add(const Coefficient& coefficient) {
   }
 }
 
-Call::Call(Session& session, std::span<const cl_event> after)
+Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record)
     : session_(session),
       lock_(session.mutex),
       queue_(session.queue.get()),
       scratch_(session.scratch),
+      record_(record),
       pending_(after) {
   check_wait_list(after, session.context.get());
   if (is_unfinished(session.latest)) {
@@ -122,6 +115,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
 
 void Call::follow(Event event) {
   last_ = std::move(event);
+  if (record_ != nullptr) record_->add_command(last_);
   pending_ = {};
   if (is_out_of_order()) {
     session_.latest = last_;
@@ -144,7 +138,7 @@ const Event& Call::mark() {
 }
 
 Event Call::finish() {
-  if (last_.get() == nullptr) mark();
+  if (last_.get() == nullptr) off_the_record([&] { mark(); });
   return std::move(last_);
 }
 

@@ -64,8 +64,8 @@ struct Order {
 
 class Call {
  public:
-  /// Holds the session's lock until it is destroyed.
-  Call(Session& session, std::span<const cl_event> after);
+  /// Holds the session's lock until it is destroyed. `record` is null unless the log is on.
+  Call(Session& session, std::span<const cl_event> after, CallRecord* record);
   /// A call inside `outer` that follows nothing, on an in-order queue and scratch of its own.
   Call(const Call& outer, cl_command_queue queue, Scratch& scratch);
 
@@ -74,6 +74,16 @@ class Call {
   bool is_live() const { return lock_.owns_lock() && !scratch_.is_measuring(); }
   bool is_out_of_order() const { return lock_.owns_lock() && session_.out_of_order; }
   const plan::Target& target() const { return session_.target; }
+
+  /// What the log will say of this call, or null where nothing is logged.
+  CallRecord* record() const { return is_live() ? record_ : nullptr; }
+  /// Leaves the commands of `body` out of the log and its times.
+  template <class Body>
+  void off_the_record(const Body& body) {
+    CallRecord* record = std::exchange(record_, nullptr);
+    body();
+    record_ = record;
+  }
 
   /// Runs `planner` on the target and builds the plan's kernels. Where one of them allows a
   /// smaller work-group than planned, it plans again under that limit.
@@ -103,7 +113,9 @@ class Call {
   template <class... Values>
   void launch(const plan::Launch& launch, const Values&... values) {
     if (launch.groups == 0 || scratch_.is_measuring()) return;
-    cl_kernel kernel = session_.programs.kernel(launch.kernel).kernel.get();
+    const BuiltKernel& built = session_.programs.kernel(launch.kernel);
+    if (record_ != nullptr) record_->add_launch(launch, built.origin);
+    cl_kernel kernel = built.kernel.get();
     Arguments arguments(kernel);
     (arguments.add(values), ...);
     enqueue_kernel(kernel, launch);
@@ -136,6 +148,7 @@ class Call {
   std::unique_lock<std::mutex> lock_;
   cl_command_queue queue_;
   Scratch& scratch_;
+  CallRecord* record_ = nullptr;
   std::span<const cl_event> pending_;  // what the next command must be told to wait for
   std::vector<cl_event> first_waits_;
   cl_event previous_ = nullptr;
@@ -145,15 +158,33 @@ class Call {
 /// Runs `body` with a Call, and gives the call's event. Under a scratch limit, `body` is first
 /// rehearsed with nothing enqueued, so that a call over the limit changes nothing.
 template <class Body>
-Event run_call(const Context& context, const WaitList& after, const Body& body) {
+Event run_recorded(const Context& context, const WaitList& after, const Body& body,
+                   CallRecord* record) {
   return translating_errors([&] {
-    Call call(context.session(), after.events());
+    Call call(context.session(), after.events(), record);
     if (Scratch& scratch = context.session().scratch; scratch.is_limited()) {
       scratch.reserve_for([&] { body(call); });
     }
     body(call);
     return call.finish();
   });
+}
+
+/// As `run_recorded`, and writes the call to the log if that is on.
+template <class Body>
+Event run_call(const Context& context, const WaitList& after, const Body& body,
+               std::string_view description = {}) {
+  Log& log = context.session().log;
+  if (!log.is_on()) return run_recorded(context, after, body, nullptr);
+  CallRecord record{std::string(description)};
+  try {
+    Event done = run_recorded(context, after, body, &record);
+    log.write_call(record);
+    return done;
+  } catch (const std::exception& error) {
+    log.write_call(record, error.what());
+    throw;
+  }
 }
 
 }  // namespace cltile::runtime

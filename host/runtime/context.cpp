@@ -18,7 +18,10 @@ Kernels Context::kernels() const {
   return session_->options.kernels == Kernels::clblast ? Kernels::clblast : session_->target.family;
 }
 
-void Context::finish() const { runtime::check(clFinish(queue()), "clFinish"); }
+void Context::finish() const {
+  runtime::check(clFinish(queue()), "clFinish");
+  session_->report_finished_calls();
+}
 
 std::size_t Context::scratch_size() const {
   const std::scoped_lock lock(session_->mutex);

@@ -1,4 +1,4 @@
-#include <cltile/handles.hpp>
+#include "host/runtime/event.hpp"
 
 #include "host/runtime/opencl.hpp"
 
@@ -14,6 +14,14 @@ Event::~Event() {
 
 void Event::wait() const {
   if (event_ != nullptr) runtime::check(clWaitForEvents(1, &event_), "clWaitForEvents");
+}
+
+cl_int runtime::status_of(Handle<cl_event> event) {
+  cl_int status = CL_COMPLETE;
+  check(clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                       nullptr),
+        "clGetEventInfo");
+  return status;
 }
 
 }  // namespace cltile

@@ -13,6 +13,7 @@ namespace cltile::runtime {
 struct BuiltKernel {
   cl::Kernel kernel;
   plan::Count max_group_size;  ///< can be less than the device's, for a kernel with many registers
+  std::string_view origin = "compiled";  ///< for the log
 };
 
 class Programs {

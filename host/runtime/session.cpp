@@ -25,6 +25,7 @@ Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_op
           (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0),
       facts(query_facts(device)),
       target(plan::make_target(facts, options)),
+      log(options, (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
       programs(context, device),
       scratch(context, facts.max_allocation, options.scratch_limit) {}
 

@@ -9,8 +9,10 @@
 #include <unordered_map>
 
 #include "host/plan/target.hpp"
+#include "host/runtime/log.hpp"
 #include "host/runtime/opencl.hpp"
 #include "host/runtime/programs.hpp"
+#include "host/runtime/result_checks.hpp"
 #include "host/runtime/scratch.hpp"
 
 namespace cltile::runtime {
@@ -20,6 +22,12 @@ class Session {
   /// With a null queue, makes one on the device that the options choose.
   Session(cl_command_queue borrowed_queue, const ContextOptions& given_options);
 
+  /// After a wait: logs the times of the calls that have finished, and verifies their results.
+  void report_finished_calls() {
+    log.write_times();
+    if (options.verify) result_checks.catch_up();
+  }
+
   const ContextOptions options;
   const cl::CommandQueue queue;
   const cl::Context context;
@@ -27,6 +35,10 @@ class Session {
   const bool out_of_order;
   const DeviceFacts facts;
   const plan::Target target;
+
+  /// These two have locks of their own.
+  Log log;
+  ResultChecks result_checks{log};
 
   /// Guards everything below. A Call holds it.
   std::mutex mutex;

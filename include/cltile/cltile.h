@@ -3,10 +3,12 @@
 #define CLTILE_CLTILE_H
 
 #include <cltile/c/base.h>
+#include <cltile/c/compare.h>
 #include <cltile/c/context.h>
 #include <cltile/c/fallback.h>
 #include <cltile/c/invert.h>
 #include <cltile/c/operations.h>
+#include <cltile/c/print.h>
 #include <cltile/c/scratch.h>
 
 #endif

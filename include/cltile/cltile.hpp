@@ -1,6 +1,7 @@
 // cltile's C++20 interface.
 #pragma once
 
+#include <cltile/compare.hpp>
 #include <cltile/context.hpp>
 #include <cltile/device.hpp>
 #include <cltile/error.hpp>
@@ -9,6 +10,7 @@
 #include <cltile/invert.hpp>
 #include <cltile/matrix.hpp>
 #include <cltile/operations.hpp>
+#include <cltile/print.hpp>
 #include <cltile/transfer.hpp>
 #include <cltile/types.hpp>
 #include <cltile/view.hpp>

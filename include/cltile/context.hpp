@@ -43,7 +43,8 @@ struct ContextOptions {
   std::string tuning_file{};
   /// CLTILE_LOG: writes a line per call to standard error.
   bool log = false;
-  /// Receives the log's lines instead, and turns the log on.
+  /// Receives the log's lines instead, and turns the log on. It runs on threads that are inside
+  /// the library, one at a time, until the context is gone. What it throws is dropped.
   std::function<void(std::string_view line)> log_callback{};
   /// CLTILE_VERIFY: waits for each result and checks it on the host.
   bool verify = false;

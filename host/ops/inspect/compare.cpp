@@ -160,10 +160,13 @@ Comparison compare(const Context& context, const View& a, const View& b,
 
   std::optional<ops::Compared> left;
   std::optional<ops::Compared> right;
-  runtime::run_call(context, after, [&](runtime::Call& call) {
-    left = {{call, a}, a.batch()};
-    right = {{call, b}, b.batch()};
-  }).wait();
+  checks
+      .run(after,
+           [&](runtime::Call& call) {
+             left = {{call, a}, a.batch()};
+             right = {{call, b}, b.batch()};
+           })
+      .wait();
 
   Comparison result{};
   result.a = ops::census_of(*left);

@@ -195,7 +195,7 @@ void print(const Context& context, std::ostream& out, const View& view, const Pr
       options.style == PrintStyle::plain && !options.full &&
       ops::saturating_multiply_add(view.rows() * view.cols(), view.batch(), 0) > options.threshold;
   ops::Excerpt shown(view, elides ? options.edge : std::numeric_limits<std::size_t>::max());
-  runtime::run_call(context, after, [&](runtime::Call& call) { shown.read(call, view); }).wait();
+  checks.run(after, [&](runtime::Call& call) { shown.read(call, view); }).wait();
   ops::Printer(out, view, shown, options).write_batch();
 }
 

@@ -28,11 +28,13 @@ class Snapshot {
   std::shared_ptr<const void> elements_;  // tightly packed, in address order
 };
 
-inline bool is_finite(std::complex<double> value) {
+template <class Real>
+bool is_finite(std::complex<Real> value) {
   return std::isfinite(value.real()) && std::isfinite(value.imag());
 }
 
-inline bool is_nan(std::complex<double> value) {
+template <class Real>
+bool is_nan(std::complex<Real> value) {
   return std::isnan(value.real()) || std::isnan(value.imag());
 }
 
