@@ -1,0 +1,51 @@
+// The LAPACK routines of each element type, with their workspace allocated beforehand.
+#pragma once
+
+#include <algorithm>
+#include <complex>
+#include <tuple>
+#include <vector>
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <lapack.h>
+
+namespace cltile::benchmark {
+
+/// Of four things in BLAS's order s, d, c, z, the one for T.
+template <class T, class... Four>
+constexpr auto for_type(Four... four) {
+  constexpr bool is_real = std::is_floating_point_v<T>;
+  return std::get<(is_real ? 0 : 2) + (sizeof(std::real(T{})) == 8)>(std::tuple(four...));
+}
+
+/// getrf and getri, in place. They serve either layout, since (Aᵀ)⁻¹ = (A⁻¹)ᵀ.
+template <class T>
+class LapackInverter {
+ public:
+  explicit LapackInverter(std::size_t order) : n_(static_cast<lapack_int>(order)), pivots_(order) {
+    T wanted{};
+    getri(nullptr, &wanted, -1);
+    work_.resize(std::max(order, static_cast<std::size_t>(std::real(wanted))));
+  }
+
+  void operator()(T* matrix) {
+    lapack_int info = 0;
+    for_type<T>(LAPACK_sgetrf, LAPACK_dgetrf, LAPACK_cgetrf, LAPACK_zgetrf)(&n_, &n_, matrix, &n_,
+                                                                            pivots_.data(), &info);
+    getri(matrix, work_.data(), static_cast<lapack_int>(work_.size()));
+  }
+
+ private:
+  void getri(T* matrix, T* work, lapack_int work_size) {
+    lapack_int info = 0;
+    for_type<T>(LAPACK_sgetri, LAPACK_dgetri, LAPACK_cgetri, LAPACK_zgetri)(
+        &n_, matrix, &n_, pivots_.data(), work, &work_size, &info);
+  }
+
+  lapack_int n_;
+  std::vector<lapack_int> pivots_;
+  std::vector<T> work_;
+};
+
+}  // namespace cltile::benchmark

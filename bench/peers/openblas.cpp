@@ -1,0 +1,159 @@
+#include "bench/peers/openblas.hpp"
+
+#include <cblas.h>
+#include <fmt/core.h>
+
+#include <ctime>
+#include <thread>
+
+#include "bench/peers/lapack.hpp"
+#include "tools/benchmark/operation.hpp"
+
+namespace cltile::benchmark {
+namespace {
+
+/// An operation on the host. `work` does the matrices from `first` to `end` of the batch. A copy
+/// has its own workspace.
+struct HostRoutine {
+  std::function<void(std::size_t first, std::size_t end)> work;
+  /// Restores what `work` destroys. It is not timed, although cltile works out of place.
+  std::function<void()> prepare = [] {};
+};
+
+CBLAS_ORDER cblas_order(const View& view) {
+  return view.layout() == row_major ? CblasRowMajor : CblasColMajor;
+}
+
+// CBLAS takes real scalars by value and complex ones by address.
+template <class T>
+auto cblas_scalar(const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return value;
+  } else {
+    return &value;
+  }
+}
+
+blasint blas_size(std::size_t size) { return static_cast<blasint>(size); }
+
+template <class T>
+const T* host_item(const Operand& operand, std::size_t item) {
+  return operand.host().as<T>().data() + item * operand.view().batch_stride();
+}
+
+template <class T>
+HostRoutine host_gemm(const Problem& problem, T* output) {
+  return {[&problem, output](std::size_t first, std::size_t end) {
+    const Operand &a = problem.inputs[0], &b = problem.inputs[1];
+    const View& c = problem.output.view();
+    const auto turn = [&](const Operand& input) {
+      return input.view().layout() == c.layout() ? CblasNoTrans : CblasTrans;
+    };
+    const T one = 1, zero = 0;
+    for (std::size_t item = first; item < end; ++item) {
+      for_type<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm)(
+          cblas_order(c), turn(a), turn(b), blas_size(c.rows()), blas_size(c.cols()),
+          blas_size(a.view().cols()), cblas_scalar(one), host_item<T>(a, item),
+          blas_size(a.view().ld()), host_item<T>(b, item), blas_size(b.view().ld()),
+          cblas_scalar(zero), output + item * c.batch_stride(), blas_size(c.ld()));
+    }
+  }};
+}
+
+template <class T>
+HostRoutine host_ger(const Problem& problem, T* output) {
+  return {[&problem, output](std::size_t first, std::size_t end) {
+    const Operand &x = problem.inputs[0], &y = problem.inputs[1];
+    const View& a = problem.output.view();
+    const T one = 1;
+    for (std::size_t item = first; item < end; ++item) {
+      for_type<T>(cblas_sger, cblas_dger, cblas_cgeru, cblas_zgeru)(
+          cblas_order(a), blas_size(a.rows()), blas_size(a.cols()), cblas_scalar(one),
+          host_item<T>(x, item), blas_size(x.view().ld()), host_item<T>(y, item),
+          blas_size(y.view().ld()), output + item * a.batch_stride(), blas_size(a.ld()));
+    }
+  }};
+}
+
+template <class T>
+HostRoutine host_invert(const Problem& problem, T* output) {
+  const std::size_t n = problem.job.sizes[0];
+  return {[invert = LapackInverter<T>(n), output, n](std::size_t first, std::size_t end) mutable {
+            for (std::size_t item = first; item < end; ++item) invert(output + item * n * n);
+          },
+          [&problem, output] { std::ranges::copy(problem.inputs[0].host().as<T>(), output); }};
+}
+
+template <class T>
+std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
+  if constexpr (!std::same_as<T, Half>) {
+    const Operation* operation = problem.job.operation;
+    T* elements = output.as<T>().data();
+    if (operation == &gemm_operation) return host_gemm(problem, elements);
+    if (operation == &rank1_operation) return host_ger(problem, elements);
+    if (operation == &invert_operation) return host_invert(problem, elements);
+  }
+  return {};
+}
+
+// OpenBLAS's threads spin for a while after a call, and would slow the next contender.
+void wait_until_idle() {
+  constexpr auto nap = std::chrono::milliseconds(4);
+  for (int naps = 0; naps < 100; ++naps) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(nap);
+    if (std::clock() - before < CLOCKS_PER_SEC / 5000) return;
+  }
+}
+
+void run_on_threads(std::vector<HostRoutine>& routines, std::size_t batch) {
+  const std::size_t count = routines.size();
+  const auto share = [&](std::size_t thread) {
+    routines[thread].work(batch * thread / count, batch * (thread + 1) / count);
+  };
+  std::vector<std::jthread> helpers;
+  for (std::size_t thread = 1; thread < count; ++thread) helpers.emplace_back(share, thread);
+  share(0);
+}
+
+std::optional<Contender> enter_openblas(const Problem& problem, std::size_t loops) {
+  const auto output = std::make_shared<Bytes>(problem.output.host());
+  const auto routine =
+      visit_type(problem.job.type, [&]<class T>(T) { return host_routine<T>(problem, *output); });
+  if (!routine) return {};
+  const auto routines = std::make_shared<std::vector<HostRoutine>>(loops, *routine);
+  const auto run = [routines, batch = problem.job.batch] { run_on_threads(*routines, batch); };
+  const auto check = [&problem, output, run, prepare = routine->prepare] {
+    std::ranges::copy(problem.output.host().as(), output->as().begin());
+    prepare();
+    run();
+    return problem.error_of(*output);
+  };
+  const int threads = openblas_get_num_threads();
+  return Contender{.run = run,
+                   .check = check,
+                   .prepare = routine->prepare,
+                   .begin_turn = [=] { openblas_set_num_threads(loops > 1 ? 1 : threads); },
+                   .end_turn =
+                       [=] {
+                         openblas_set_num_threads(threads);
+                         wait_until_idle();
+                       }};
+}
+
+}  // namespace
+
+std::vector<Peer> openblas_peers() {
+  return {{names::openblas, [](const Problem& problem) { return enter_openblas(problem, 1); }},
+          {names::openblas_threaded, [](const Problem& problem) -> std::optional<Contender> {
+             if (problem.job.batch == 1) return {};
+             return enter_openblas(problem, openblas_get_num_threads());
+           }}};
+}
+
+std::string openblas_description() {
+  return fmt::format("{} kernels on {} threads ({})", openblas_get_corename(),
+                     openblas_get_num_threads(), openblas_get_config());
+}
+
+}  // namespace cltile::benchmark

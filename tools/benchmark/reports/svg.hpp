@@ -1,0 +1,36 @@
+// Drawing a chart as SVG.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cltile::benchmark {
+
+struct Point {
+  double x = 0, y = 0;
+  std::string tooltip{};
+};
+
+enum class Mark { line, dots, limit };
+
+struct Series {
+  std::string name;
+  Mark mark = Mark::line;
+  std::vector<Point> points{};
+};
+
+/// The x axis is logarithmic. The y axis starts at zero unless it is logarithmic too.
+struct Chart {
+  std::string title, subtitle, x_label, y_label;
+  bool logarithmic_y = false;
+  std::vector<Series> series{};
+};
+
+/// Text that stays text in HTML and XML.
+std::string escaped(std::string_view text);
+
+/// Works as a file and inside a page.
+std::string as_svg(const Chart& chart);
+
+}  // namespace cltile::benchmark

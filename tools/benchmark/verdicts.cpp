@@ -1,0 +1,47 @@
+#include "tools/benchmark/verdicts.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace cltile::benchmark {
+namespace {
+
+std::string goal_text(const Goal& goal) {
+  std::vector<std::string> parts;
+  if (goal.mean) parts.push_back(fmt::format("mean ≥ {:.3g}", *goal.mean));
+  if (goal.each) parts.push_back(fmt::format("each ≥ {:.3g}", *goal.each));
+  if (goal.ceiling) parts.push_back(fmt::format("each ≤ {:.3g}", *goal.ceiling));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+Verdict judge(const SpeedTarget& target, const Run& run) {
+  const Goal& goal = target.goal;
+  const bool is_cost = goal.ceiling.has_value();
+  Verdict verdict{target.job, goal_text(goal) + target.unit};
+  double sum = 0;
+  for (const Result& result : run.results) {
+    if (!target.covers(result.job)) continue;
+    if (result.cltile_failed()) {
+      return {verdict.job, verdict.target, 1, 0, 0, result.job.name() + " failed", false};
+    }
+    const std::optional<double> figure = target.figure(result, run);
+    if (!figure) continue;
+    sum += is_cost ? *figure : std::log(*figure);
+    if (++verdict.cases == 1 || (is_cost ? *figure > verdict.worst : *figure < verdict.worst)) {
+      verdict.worst = *figure;
+      verdict.worst_case = result.job.name();
+    }
+  }
+  if (verdict.cases == 0) return verdict;
+  const double average = sum / static_cast<double>(verdict.cases);
+  verdict.mean = is_cost ? average : std::exp(average);
+  verdict.met =
+      is_cost ? verdict.worst <= *goal.ceiling
+              : verdict.mean >= goal.mean.value_or(0) && verdict.worst >= goal.each.value_or(0);
+  return verdict;
+}
+
+}  // namespace cltile::benchmark
