@@ -7,6 +7,7 @@
 
 namespace cltile::command {
 
+void add_bench(CLI::App& app);
 void add_devices(CLI::App& app);
 void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
@@ -20,6 +21,7 @@ constexpr AddSubcommand subcommands[] = {
     add_rank1,    //
     add_invert,   //
     add_print,    //
+    add_bench,    //
 };
 
 }  // namespace cltile::command
