@@ -1,4 +1,6 @@
 // Lists and chooses devices.
+#include "host/runtime/devices.hpp"
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -53,24 +55,27 @@ std::vector<Device> devices() {
     } catch (const cl::Error&) {
       continue;  // a driver whose hardware is absent must not hide the others
     }
-    for (const cl::Device& device : own) found.push_back({device.get(), query_facts(device)});
+    for (const cl::Device& device : own) {
+      try {
+        found.push_back({device.get(), query_facts(device)});
+      } catch (const DeviceError&) {
+        continue;  // nor must a device that does not answer
+      }
+    }
   }
   return found;
 }
 
-Device find_device(std::string_view selector) {
-  const std::vector<Device> all = devices();
+Device runtime::choose_device(const std::vector<Device>& all, std::string_view selector) {
   if (all.empty()) {
     throw DeviceError(CL_DEVICE_NOT_FOUND,
                       "there is no OpenCL device. Install your GPU's OpenCL driver (on Debian and "
                       "Ubuntu: intel-opencl-icd, nvidia-opencl-icd or mesa-opencl-icd), or "
                       "pocl-opencl-icd to run on the CPU");
   }
-  const std::string wanted =
-      selector.empty() ? runtime::environment("CLTILE_DEVICE") : std::string(selector);
-  const std::vector<Device> candidates = wanted.empty() ? all : matching(all, wanted);
+  const std::vector<Device> candidates = selector.empty() ? all : matching(all, selector);
   if (candidates.empty()) {
-    std::string message = fmt::format("no device matches \"{}\". The devices are:", wanted);
+    std::string message = fmt::format("no device matches \"{}\". The devices are:", selector);
     for (std::size_t index = 0; index < all.size(); ++index) {
       message +=
           fmt::format("\n  {}: {} ({})", index, all[index].facts.name, all[index].facts.platform);
@@ -78,6 +83,11 @@ Device find_device(std::string_view selector) {
     throw InvalidArgument(message);
   }
   return *std::ranges::max_element(candidates, {}, merit);
+}
+
+Device find_device(std::string_view selector) {
+  const std::string preset = runtime::environment("CLTILE_DEVICE");
+  return runtime::choose_device(devices(), selector.empty() ? preset : selector);
 }
 
 }  // namespace cltile
