@@ -7,7 +7,7 @@ check_tree() {
   for file in include/cltile/cltile.{h,hpp} "$LIBDIR"/{pkgconfig/cltile.pc,cmake/cltile}; do
     [[ -e $1/$file ]] || fail "$1 lacks $file"
   done
-  "$1/bin/cltile" invert a.csv --type float -o "$2.csv"
+  "$1/bin/cltile" invert a.csv -o "$2.csv"
   expect_output $'0.75,-0.5\n-0.25,0.5' cat "$2.csv"
 }
 

@@ -38,9 +38,9 @@ configure() {
     die "cannot configure the build. $(unchecked_packages)"
 }
 
-# build PRESET [TARGET...]: silent when there is nothing to do.
+# build PRESET TARGET...: silent when there is nothing to do.
 build() {
-  cmake --build "$root/build-$1" --parallel "$jobs" --target "${2:-all}" "${@:3}" |
+  cmake --build "$root/build-$1" --parallel "$jobs" --target "${@:2}" |
     sed -e '/Re-checking globbed directories/d' -e '/no work to do/d' >&2
 }
 

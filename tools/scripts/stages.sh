@@ -6,15 +6,15 @@ thorough_stages=(subproject asan tsan)
 slow_stages=(static scalapack)
 
 stage_main() {
-  prepare test
+  prepare test all
   $all || export GTEST_FILTER='-*Slow*'
   run_ctest test --label-exclude ^stage:
 }
 
 stage_blas() { labelled test_blas; }
 stage_install() { labelled cltile cltile_blas cltile_command; }
-stage_subproject() { labelled cltile; }
-stage_static() { labelled cltile; }
+stage_subproject() { labelled; }
+stage_static() { labelled; }
 stage_scalapack() {
   require "${mpi_packages[@]}"
   labelled cltile_blas
@@ -36,7 +36,7 @@ stage_subgroup_16() {
   use_runtime intel
   CLTILE_KERNELS=subgroup rerun test float,half
 }
-stage_clblast() { CLTILE_KERNELS=clblast rerun test complex-float; }
+stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {
   use_runtime rusticl
@@ -52,7 +52,7 @@ stage_tsan() {
   rerun tsan float
 }
 
-# labelled TARGET...: the tests that have the CTest label stage:NAME.
+# labelled [TARGET...]: the tests that have the CTest label stage:NAME.
 labelled() {
   prepare test "$@"
   run_ctest test --label-regex "^stage:$stage\$"
@@ -71,7 +71,7 @@ rerun() {
 # prepare PRESET [TARGET...]
 prepare() {
   configure "$1" -DCLTILE_WARNINGS_AS_ERRORS="$strict"
-  build "$@"
+  if (($# > 1)); then build "$@"; fi
 }
 
 # run_ctest PRESET [CTEST OPTION...]
