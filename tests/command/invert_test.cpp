@@ -59,8 +59,8 @@ class Invert : public CommandTest {
  protected:
   void write_hilbert(int n) const {
     std::string text;
-    for (int i = 0; i < n * n; ++i) {
-      text += fmt::format("{}{}", 1.0 / (1 + i / n + i % n), i % n == n - 1 ? '\n' : ' ');
+    for (int i = 0; i < n; ++i, text += '\n') {
+      for (int j = 0; j < n; ++j) text += fmt::format("{} ", 1.0 / (1 + i + j));
     }
     folder.write("hilbert.txt", text);
   }

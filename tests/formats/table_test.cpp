@@ -14,8 +14,7 @@ TEST(Table, EverySpellingGivesTheSameMatrix) {
   for (const char* contents : {
            "1.5,-2,30\n4,0.25,1200\n",
            "1.5,-2,30\n4,0.25,1200",
-           "\xef\xbb\xbf"
-           "1.5,-2,30\r\n4,0.25,1200\r\n",
+           "\ufeff1.5,-2,30\r\n4,0.25,1200\r\n",
            "1.5,-2,30\r4,0.25,1200\r",
            "1.5,-2,30\r\r\n4,0.25,1200\r\r\n",
            " 1.5 , -2 ,\t30 \n4, 0.25, 1200\t\n",
@@ -33,8 +32,7 @@ TEST(Table, EverySpellingGivesTheSameMatrix) {
            "1.5,-2,30,,\n4,0.25,1200,,\n,,,,\n,,,,\n",
            "1,5;-2;30;\n4;0,25;1200;\n;;;\n",
            "+1.5,-2.,3e1\n+4,.25,1.2D+03\n",
-           "15d-1,\xe2\x88\x92"
-           "2,30\xc2\xa0\n4,2.5E-01,1200.000\n",
+           "15d-1,\u22122,30\u00a0\n4,2.5E-01,1200.000\n",
        }) {
     const Loaded loaded = load(contents, "M.CSV");
     EXPECT_EQ(loaded.rows, clean_table()) << contents;
@@ -138,9 +136,7 @@ TEST(Table, NamesTheLineAndCauseOfAFault) {
                   {"", 1, "empty"},
                   {"\n# nothing\n", 1, "empty"},
                   {"a,b\n", 1, "no row of numbers"},
-                  {"\xff\xfe"
-                   "1\0,\0"s,
-                   1, "UTF-16"},
+                  {"\377\3761\0,\0"s, 1, "UTF-16"},
                   {"1\0,\0"s, 1, "encoding"},
                   {"# note\n%%MatrixMarket matrix array real general\n1 1\n1\n", 2, "banner"},
                   {"# cltile batch: 2\n1\n2\n3\n", 4, "batch of 2"}},

@@ -53,7 +53,8 @@ void run_pipeline(Produce produce, Work work, Consume consume) {
     }
   };
 
-  if (step() && step()) {  // a small file needs no threads
+  // A file of one piece needs no threads.
+  if (const bool has_piece = step(); has_piece && step()) {
     // One a core: each waits its turn to consume, so two that shared a core would slow the rest.
     const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
     std::vector<std::future<void>> helpers(threads - 1);
