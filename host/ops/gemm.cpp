@@ -43,8 +43,12 @@ struct ProductStep : fallback::Product {
     const auto workspace = call.scratch(plan.workspace_bytes);
     const Coefficient alpha_value{c.type, alpha};
     const Coefficient beta_value{c.type, beta};
-    call.launch(plan.product, a, b, c, alpha_value, beta_value, plan.cut, sums, workspace);
-    call.launch(plan.sum_parts.launch, c, alpha_value, beta_value, plan.cut.parts, sums,
+    const auto [left, right, result] =
+        plan.transposes ? std::array{b.transposed(), a.transposed(), c.transposed()}
+                        : std::array{a, b, c};
+    call.launch(plan.product, left, right, result, alpha_value, beta_value, plan.cut, sums,
+                workspace);
+    call.launch(plan.sum_parts.launch, result, alpha_value, beta_value, plan.cut.parts, sums,
                 plan.sum_parts.sweep);
   }
   void hand_over(Call& call) const { hand_over_product(call, *this); }

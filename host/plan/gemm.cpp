@@ -15,7 +15,8 @@ KernelSpec sum_parts_kernel(const Target& target, Type type) {
 GemmPlan plan_gemm(const Target& target, const GemmProblem& problem) {
   GemmPlan plan = target.is_cpu() ? plan_cpu_gemm(target, problem) : plan_gpu_gemm(target, problem);
   if (const Count parts = plan.cut.parts; parts > 1) {
-    plan.sum_parts = plan_sum_parts(target, problem.type, problem.c, parts);
+    const Shape c = plan.transposes ? problem.c.transposed() : problem.c;
+    plan.sum_parts = plan_sum_parts(target, problem.type, c, parts);
     plan.sums_bytes = problem.c.element_count() * parts * target.element_bytes(problem.type);
   }
   return plan;

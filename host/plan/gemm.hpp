@@ -10,7 +10,7 @@ namespace cltile::plan {
 
 inline constexpr Count gemm_scratch_limit = 64 * mebibyte;
 
-/// No side is empty, and C does not run along rows.
+/// No side is empty, and C does not run along rows unless a planner has transposed the problem.
 struct GemmProblem {
   Type type;
   Shape a, b, c;
@@ -19,6 +19,8 @@ struct GemmProblem {
   Count n() const { return c.cols; }
   Count k() const { return a.cols; }
   Count batch() const { return c.batch; }
+  /// Cᵀ = Bᵀ·Aᵀ
+  GemmProblem transposed() const { return {type, b.transposed(), a.transposed(), c.transposed()}; }
   double multiply_adds() const {
     return static_cast<double>(c.element_count()) * static_cast<double>(k());
   }
@@ -31,12 +33,18 @@ struct GemmCut {
   std::int32_t tile_items = 1;
   std::int32_t parts = 1;  ///< the ranges that k is split into; none is empty
   std::int32_t part_depth = 0;
+  /// For gemm/cpu.cl.
+  std::int32_t block_rows = 0;
+  std::int32_t block_depth = 0;
+  std::int32_t packs_a = 0;
+  std::int32_t packs_b = 0;
 };
 
 struct GemmPlan {
   Launch product{};
   GemmCut cut{};
   Count workspace_bytes = 0;
+  bool transposes = false;  ///< the kernels take the transposed problem
   /// Filled in by `plan_gemm` when k is split.
   SweepPlan sum_parts{};
   Count sums_bytes = 0;

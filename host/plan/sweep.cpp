@@ -13,11 +13,13 @@ Sweep share_of_size(const Shape& shape, Count rows, Count elements) {
           static_cast<std::int32_t>(items)};
 }
 
-// Enough work to pay for a work-group, yet many groups for each core.
-Sweep cpu_sweep(const Shape& shape, const SweepHints& hints) {
-  constexpr Count work_per_share = 32 * kibibyte;
-  return share_of_size(shape, even_piece(shape.rows, hints.max_rows, hints.width),
-                       work_per_share / hints.work_per_element);
+// Enough work to pay for a work-group, and long runs of memory where each core still gets many.
+Sweep cpu_sweep(const Target& target, const Shape& shape, const SweepHints& hints) {
+  const Count least = std::max<Count>(32 * kibibyte / hints.work_per_element, 1);
+  const Count elements =
+      std::clamp(shape.element_count() / (8 * target.compute_units()), least, 8 * least);
+  const Count rows = even_piece(shape.rows, hints.max_rows, hints.width);
+  return share_of_size(shape, rows, round_up(elements, rows * hints.columns));
 }
 
 // A vector per work-item and column, so that neighbours' accesses coalesce.
@@ -37,7 +39,8 @@ Count sweep_group_size(const Target& target) {
 
 SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape& shape,
                      const SweepHints& hints) {
-  const Sweep sweep = target.is_cpu() ? cpu_sweep(shape, hints) : gpu_sweep(target, shape, hints);
+  const Sweep sweep =
+      target.is_cpu() ? cpu_sweep(target, shape, hints) : gpu_sweep(target, shape, hints);
   const Count work_items = divide_up(shape.rows, sweep.rows) * divide_up(shape.cols, sweep.cols) *
                            divide_up(shape.batch, sweep.items);
   return {{kernel, divide_up(work_items, kernel.group_size())}, sweep};

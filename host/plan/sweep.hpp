@@ -26,6 +26,7 @@ struct SweepHints {
   Count width = 1;             ///< a share's rows are a multiple of this
   Count work_per_element = 1;  ///< in multiply-adds, or memory accesses
   Count max_rows = 4096;       ///< on a CPU: keeps what the columns of a share reuse in cache
+  Count columns = 1;           ///< on a CPU: a share's columns are a multiple of this, or all
 };
 
 Count sweep_group_size(const Target& target);

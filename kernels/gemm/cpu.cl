@@ -1,13 +1,12 @@
-// gemm for CPUs. A work-group is one work-item, which takes every `workers`-th tile of C and
-// packs operands into its own part of the workspace. A tile's sums stay in the workspace until k
-// is done, so C is touched once, and half precision is rounded once.
+// gemm for CPUs. A work-group is one work-item, which takes every `workers`-th tile of C, in
+// cut.tile_items products, and walks it in blocks of cut.block_rows rows and cut.block_depth steps
+// of k. It reads each operand in place, or packs it into its own part of the workspace first.
+// A tile's sums stay in the workspace until k is done, so C is touched once, and half precision is
+// rounded once.
 //
-//   SLIVERS  the slivers of A packed at a time; they should stay in the second-level cache
-//
-// VECTORS, COLUMNS and DEPTH are as in register_tile.cl, and the rest as in common/element.cl.
+// VECTORS and COLUMNS are as in register_tile.cl, and the rest as in common/element.cl.
 
-#include "gemm/product.cl"
-#include "gemm/register_tile.cl"
+#include "gemm/strip.cl"
 
 // Sized by host/plan/gemm_cpu.cpp.
 typedef struct {
@@ -17,56 +16,65 @@ typedef struct {
 } Workspace;
 
 INLINE Workspace open_workspace(__global element_v* all, Cut cut) {
-  const int slivers = SLIVERS * DEPTH * VECTORS;
-  const int columns = divide_up(cut.tile_cols, WIDTH) * DEPTH;
-  const int sums = cut.part_depth > DEPTH ? cut.tile_rows / WIDTH * cut.tile_cols : 0;
+  const int slivers = cut.packs_a ? cut.block_rows / WIDTH * cut.block_depth : 0;
+  const int columns = cut.packs_b ? cut.block_depth / WIDTH * cut.tile_cols : 0;
+  const int summed_cols = cut.tile_cols + 1;  // see has_column
+  const int sums = cut.part_depth > cut.block_depth ? cut.tile_rows / WIDTH * summed_cols : 0;
   __global element_v* own = all + (long)group_index() * (slivers + columns + sums);
   const Workspace workspace = {own, (__global real*)(own + slivers), own + slivers + columns};
   return workspace;
 }
 
-// One register tile, over one packed range of k.
-INLINE void advance_tile(const Product* product, int row, int col, const __global element_v* sliver,
-                         const __global real* columns, __global element_v* saved, int depth,
-                         bool first, bool last) {
-  element_v sums[COLUMNS][VECTORS];
-  if (first) {
-    FOR_TILE(i, j) sums[j][i] = zero_v();
+// Points the strip at `rows` rows of A, from `row` on.
+INLINE void take_a(Strip* strip, Matrix a, int row, int rows, Cut cut, Workspace workspace) {
+  strip->row = row;
+  strip->rows = rows;
+  strip->is_a_packed = cut.packs_a;
+  if (cut.packs_a) {
+    const Matrix copy = a;
+    pack_slivers(&copy, row, rows, workspace.slivers);
+    strip->a = (const __global real*)workspace.slivers;
+    strip->a_step = TILE_ROWS * PLANES;
+    strip->a_tile_step = strip->a_step * a.cols;
   } else {
-    FOR_TILE(i, j) sums[j][i] = saved[j * VECTORS + i];
+    strip->a = (const __global real*)address_of(a, row, 0);
+    strip->a_step = a.col_step;
+    strip->a_tile_step = TILE_ROWS;
   }
-  accumulate_tile(sums, sliver, columns, depth);
-  if (!last) {
-    FOR_TILE(i, j) saved[j * VECTORS + i] = sums[j][i];
-  } else if (can_finish_whole(product, row, TILE_ROWS) && col + COLUMNS <= product->c.cols) {
-    FOR_TILE(i, j) finish_whole_v(product, row + i * WIDTH, col + j, sums[j][i]);
-  } else {
-    element_v edge[COLUMNS * VECTORS];  // apart from `sums`, which can then stay in registers
-    FOR_TILE(i, j) edge[j * VECTORS + i] = sums[j][i];
-    NO_UNROLL for (int e = 0; e < COLUMNS * VECTORS; ++e) {
-      finish_v(product, row + e % VECTORS * WIDTH, col + e / VECTORS, edge[e]);
-    }
-  }
+}
+
+// Gives B's first column, and tells the strip how to step on from there.
+INLINE const __global real* take_b(Strip* strip, Matrix b, Cut cut, Workspace workspace) {
+  strip->b_step = cut.packs_b ? 1 : b.row_step * PLANES;
+  strip->b_column_step = (cut.packs_b ? cut.block_depth : b.col_step) * PLANES;
+  strip->b_plane_step = cut.packs_b ? cut.block_depth : 1;
+  if (!cut.packs_b) return (const __global real*)b.origin;
+  const Matrix copy = b;
+  pack_columns(&copy, workspace.columns, cut.block_depth);
+  return workspace.columns;
 }
 
 INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Workspace workspace) {
   const int rows = min(cut.tile_rows, product->c.rows - row);
   const int cols = min(cut.tile_cols, product->c.cols - col);
   const int k = product->a.cols;
-  // Equal ranges of k, so that the last is not a sliver of its own.
-  const int step = divide_up(divide_up(k, divide_up(k, DEPTH)), WIDTH) * WIDTH;
-  for (int p = 0; p < k; p += step) {
-    const int depth = min(step, k - p);
-    pack_columns(block(product->b, p, col, depth, cols), workspace.columns);
-    __global element_v* saved = workspace.sums;
-    for (int top = 0; top < rows; top += SLIVERS * TILE_ROWS) {
-      const int height = min(SLIVERS * TILE_ROWS, rows - top);
-      pack_slivers(block(product->a, row + top, p, height, depth), workspace.slivers);
-      for (int j = 0; j < cols; j += COLUMNS) {
-        for (int i = 0; i < height; i += TILE_ROWS, saved += COLUMNS * VECTORS) {
-          advance_tile(product, row + top + i, col + j, workspace.slivers + i / WIDTH * DEPTH,
-                       workspace.columns + j * PACKED_COLUMN, saved, depth, p == 0, p + depth == k);
-        }
+  Strip strip;
+  strip.by_vectors = can_finish_whole(product, row, WIDTH);
+  for (int p = 0; p < k; p += cut.block_depth) {
+    strip.depth = min(cut.block_depth, k - p);
+    strip.is_first = p == 0;
+    strip.is_last = p + strip.depth == k;
+    strip.saved = workspace.sums;
+    const Matrix a = block(product->a, 0, p, product->a.rows, strip.depth);
+    const __global real* columns =
+        take_b(&strip, block(product->b, p, col, strip.depth, cols), cut, workspace);
+    for (int top = 0; top < rows; top += cut.block_rows) {
+      take_a(&strip, a, row + top, min(cut.block_rows, rows - top), cut, workspace);
+      for (int left = 0; left < cols; left += strip.cols) {
+        strip.col = col + left;
+        strip.cols = strip_width(cols - left);
+        strip.b = columns + left * strip.b_column_step;
+        multiply_strip(product, &strip);
       }
     }
   }
@@ -76,11 +84,15 @@ KERNEL gemm_cpu(PRODUCT_PARAMETERS) {
   const Workspace workspace = open_workspace(OPEN_SCRATCH(element_v, workspace), cut);
   const int down = divide_up(c_shape.rows, cut.tile_rows);
   const long tiles = (long)down * divide_up(c_shape.cols, cut.tile_cols);
-  const uint workers = get_num_groups(0);
-  for (long task = group_index(); task < tiles * PRODUCT_COUNT; task += workers) {
-    const Product product = OPEN_PRODUCT((int)(task / tiles));
+  const long tasks = tiles * divide_up(PRODUCT_COUNT, cut.tile_items);
+  for (long task = group_index(); task < tasks; task += get_num_groups(0)) {
     const long tile = task % tiles;
-    multiply_tile(&product, tile % down * cut.tile_rows, tile / down * cut.tile_cols, cut,
-                  workspace);
+    const int row = tile % down * cut.tile_rows, col = tile / down * cut.tile_cols;
+    const int first = task / tiles * cut.tile_items;
+    const int end = first + min(cut.tile_items, PRODUCT_COUNT - first);
+    for (int index = first; index < end; ++index) {
+      const Product product = OPEN_PRODUCT(index);
+      multiply_tile(&product, row, col, cut, workspace);
+    }
   }
 }

@@ -5,10 +5,12 @@
 #pragma once
 
 #include "common/matrix.cl"
+#include "common/sweep.cl"
 
 // Mirrors plan::GemmCut. Each kernel says what it means by a tile.
 typedef struct {
   int tile_rows, tile_cols, tile_items, parts, part_depth;
+  int block_rows, block_depth, packs_a, packs_b;  // for cpu.cl
 } Cut;
 
 typedef struct {
@@ -43,6 +45,13 @@ INLINE Product open_product(Matrix a, Matrix b, Matrix c, coefficient alpha, coe
   return product;
 }
 
+// For kernels whose work-items each own a tile. Its items count products.
+INLINE Share share_of_products(Cut cut, Shape c) {
+  const Sweep sweep = {cut.tile_rows, cut.tile_cols, cut.tile_items};
+  c.batch *= cut.parts;
+  return share_of(sweep, c);
+}
+
 // Whether `rows` rows from `row` on may be finished with finish_whole_v.
 INLINE bool can_finish_whole(const Product* product, int row, int rows) {
   return !product->is_part && is_whole(product->c, row, rows);
@@ -56,6 +65,18 @@ INLINE element_v blend(const Product* product, element_v sum, element_v old) {
 INLINE void finish_whole_v(const Product* product, int row, int col, element_v sum) {
   __global stored* target = address_of(product->c, row, col);
   store_v(target, blend(product, sum, product->reads_c ? load_v(target) : sum));
+}
+
+// C = alpha·sum + beta·C for one element, which lies inside C.
+INLINE void finish(const Product* product, int row, int col, element sum) {
+  const Matrix c = product->c;
+  if (product->is_part) {
+    product->sums[(long)col * c.rows + row] = sum;
+    return;
+  }
+  const element scaled = multiply(product->alpha, sum);
+  __global stored* target = address_of(c, row, col);
+  store(target, product->reads_c ? multiply_add(product->beta, load(target), scaled) : scaled);
 }
 
 // C = alpha·sum + beta·C for WIDTH rows of one column. Whatever lies outside C is dropped.

@@ -1,68 +1,51 @@
-// The CPU's inner loop: a tile of sums in registers, fed from packed operands.
+// The CPU's inner loop: a tile of sums in registers.
 //
 //   VECTORS  the tile's height, in vectors
 //   COLUMNS  its width
-//   DEPTH    the most steps of k that a packed operand holds; a multiple of WIDTH
+//   DEPTH    for accumulate_tile, the steps of k that packed B holds; a multiple of WIDTH
 //
 // Packed A is a row of slivers, each a tile high, holding VECTORS vectors per step of k.
-// Packed B holds each column as PLANES runs of DEPTH reals.
+// Packed B holds each column as PLANES runs of reals.
 #pragma once
 
 #include "common/matrix.cl"
 
 #define TILE_ROWS (VECTORS * WIDTH)
-#define PACKED_COLUMN (PLANES * DEPTH)
 
-#define FOR_TILE(i, j) \
-  UNROLL for (int j = 0; j < COLUMNS; ++j) UNROLL for (int i = 0; i < VECTORS; ++i)
+// The first `vectors` × `columns` sums of a tile. Both must be constants.
+#define FOR_CORNER(i, j, vectors, columns) \
+  UNROLL for (int j = 0; j < COLUMNS; ++j) \
+      UNROLL for (int i = 0; i < VECTORS; ++i) if (i < (vectors) && j < (columns))
+#define FOR_TILE(i, j) FOR_CORNER(i, j, VECTORS, COLUMNS)
+
+typedef struct __attribute__((packed)) {
+  element_v value;
+} Unaligned_v;
+
+// One step of k. Column j of B has its planes `plane_step` apart, from b[offsets[j]] on.
+INLINE void accumulate_step(element_v sums[COLUMNS][VECTORS], const __global real* a,
+                            const __global real* b, const long offsets[COLUMNS], long plane_step,
+                            int vectors, int columns) {
+  FOR_CORNER(i, j, vectors, columns) {
+    Planes factor;
+    UNROLL for (int plane = 0; plane < PLANES; ++plane) {
+      factor.plane[plane] = (b + plane * plane_step)[offsets[j]];
+    }
+    const element_v vector = ((const __global Unaligned_v*)a)[i].value;
+    sums[j][i] = multiply_add_v(vector, broadcast(factor.whole), sums[j][i]);
+  }
+}
+
+#ifdef DEPTH
+#define PACKED_COLUMN (PLANES * DEPTH)
 
 INLINE void accumulate_tile(element_v sums[COLUMNS][VECTORS], const __global element_v* sliver,
                             const __global real* columns, int depth) {
+  long offsets[COLUMNS];
+  UNROLL for (int j = 0; j < COLUMNS; ++j) offsets[j] = j * PACKED_COLUMN;
 #pragma unroll 4
   for (int p = 0; p < depth; ++p, sliver += VECTORS, ++columns) {
-    UNROLL for (int j = 0; j < COLUMNS; ++j) {
-      Planes factor;
-      UNROLL for (int plane = 0; plane < PLANES; ++plane) {
-        factor.plane[plane] = columns[j * PACKED_COLUMN + plane * DEPTH];
-      }
-      UNROLL for (int i = 0; i < VECTORS; ++i) {
-        sums[j][i] = multiply_add_v(sliver[i], broadcast(factor.whole), sums[j][i]);
-      }
-    }
+    accumulate_step(sums, (const __global real*)sliver, columns, offsets, DEPTH, VECTORS, COLUMNS);
   }
 }
-
-// Visits the WIDTH × WIDTH tiles of a rows × cols area in the order that `m` lies in memory.
-#define FOR_TILES_IN_MEMORY_ORDER(m, rows, cols, row, col)                                         \
-  for (int down_ = abs(m.row_step) <= abs(m.col_step), outer_ = 0; outer_ < (down_ ? cols : rows); \
-       outer_ += WIDTH)                                                                            \
-    for (int inner_ = 0, row, col; row = down_ ? inner_ : outer_, col = down_ ? outer_ : inner_,   \
-             inner_ < (down_ ? rows : cols);                                                       \
-         inner_ += WIDTH)
-
-INLINE void pack_slivers(Matrix a, __global element_v* packed) {
-  const int rows = divide_up(a.rows, TILE_ROWS) * TILE_ROWS;
-  FOR_TILES_IN_MEMORY_ORDER(a, rows, a.cols, row, col) {
-    element_v tile[WIDTH];
-    read_tile(a, row, col, tile);
-    __global element_v* target =
-        packed + (row / TILE_ROWS * DEPTH + col) * VECTORS + row % TILE_ROWS / WIDTH;
-    UNROLL for (int j = 0; j < WIDTH; ++j) target[j * VECTORS] = tile[j];
-  }
-}
-
-// Pads with zeros to whole register tiles, and then to a multiple of WIDTH columns.
-INLINE void pack_columns(Matrix b, __global real* packed) {
-  const int cols = divide_up(b.cols, COLUMNS) * COLUMNS;
-  FOR_TILES_IN_MEMORY_ORDER(b, b.rows, cols, row, col) {
-    element_v tile[WIDTH];
-    read_tile(b, row, col, tile);
-    UNROLL for (int j = 0; j < WIDTH; ++j) {
-      const Planes_v vector = {tile[j]};
-      UNROLL for (int plane = 0; plane < PLANES; ++plane) {
-        *(__global real_v*)(packed + (col + j) * PACKED_COLUMN + plane * DEPTH + row) =
-            vector.plane[plane];
-      }
-    }
-  }
-}
+#endif

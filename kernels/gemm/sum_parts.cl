@@ -1,7 +1,6 @@
 // Finishes C from the sums that the parts of a split k left, always adding them in the same order.
 // With no parts, it only scales C by beta. A work-item owns a share of the sweep; WIDTH is 1.
 
-#include "common/sweep.cl"
 #include "gemm/product.cl"
 
 KERNEL sum_parts(OUTPUT(c), coefficient alpha, coefficient beta, int parts, SCRATCH(sums),
@@ -17,7 +16,7 @@ KERNEL sum_parts(OUTPUT(c), coefficient alpha, coefficient beta, int parts, SCRA
       for (int row = share.row; row < share.row_end; ++row) {
         element sum = zero();
         for (int p = 0; p < parts; ++p) sum = add(sum, sums[p * area + (long)col * c.rows + row]);
-        finish_v(&product, row, col, broadcast(sum));
+        finish(&product, row, col, sum);
       }
     }
   }

@@ -1,37 +1,103 @@
 // A += alpha·x·yᵀ, on all of A or on one triangle, in one pass down its columns.
 // A work-item owns a share of the sweep. The -D options are those of common/element.cl.
 
-#include "common/matrix.cl"
+#include "common/cpu_hints.cl"
+#include "common/gather.cl"
 #include "common/sweep.cl"
 
 // Mirrors plan::Region.
 enum { WHOLE, UPPER, LOWER };
 
-INLINE void update_column(Matrix a, Matrix x, element factor, int col, int row, int row_end) {
-  const element_v factors = broadcast(factor);
-  a.rows = x.rows = row_end;
-  if (a.row_step == 1 && x.row_step == 1) {
-    for (; row + WIDTH <= row_end; row += WIDTH) {
-      __global stored* target = address_of(a, row, col);
-      store_v(target, multiply_add_v(read_whole_v(x, row, 0), factors, load_v(target)));
+// The columns that share each vector of x, and stream from memory side by side.
+#define COLUMNS 4
+#define FOR_COLUMNS(j, columns) UNROLL for (int j = 0; j < COLUMNS; ++j) if (j < (columns))
+
+// Few enough matrices to stay in cache while their columns take turns.
+#define RUN 16
+
+// The first of `count` consecutive updates of the batch, and the steps to the next.
+typedef struct {
+  Matrix a, x, y;
+  element alpha;
+  int count;
+  long a_step, x_step, y_step;
+} Run;
+
+// Updates the first `columns` columns of `a`, which must be a constant.
+INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int columns) {
+  element factors[COLUMNS];
+  FOR_COLUMNS(j, columns) factors[j] = multiply(alpha, read(y, j, 0));
+  int left = a.rows;
+  NO_UNROLL for (; left >= WIDTH && (WIDTH == 1 || a.row_step == 1); left -= WIDTH) {
+    const element_v vector = conjugate_if_v(x.conjugate, load_apart_v(x.origin, x.row_step, WIDTH));
+    if (columns == 1) PREFETCH(a.origin + 1024 / sizeof(stored));
+    element_v old[COLUMNS];
+    FOR_COLUMNS(j, columns) old[j] = load_v(address_of(a, 0, j));
+    FOR_COLUMNS(j, columns) {
+      store_v(address_of(a, 0, j), multiply_add_v(vector, broadcast(factors[j]), old[j]));
     }
+    a.origin = address_of(a, WIDTH, 0);
+    x.origin = address_of(x, WIDTH, 0);
   }
-  for (; row < row_end; ++row) {
-    write(a, row, col, multiply_add(read(x, row, 0), factor, read(a, row, col)));
+  NO_UNROLL for (; WIDTH > 1 && left > 0; --left) {
+    const element value = read(x, 0, 0);
+    FOR_COLUMNS(j, columns)
+    write(a, 0, j, multiply_add(value, factors[j], load(address_of(a, 0, j))));
+    a.origin = address_of(a, 1, 0);
+    x.origin = address_of(x, 1, 0);
   }
+}
+
+INLINE void update_block(Run run, int row, int row_end, int col, int columns) {
+  if (row >= row_end) return;
+  Matrix a = block(run.a, row, col, row_end - row, columns);
+  Matrix x = block(run.x, row, 0, row_end - row, 1), y = block(run.y, col, 0, columns, 1);
+  NO_UNROLL for (int i = 0; i < run.count; ++i) {
+    update_columns(a, x, y, run.alpha, columns);
+    a.origin += run.a_step * PARTS;
+    x.origin += run.x_step * PARTS;
+    y.origin += run.y_step * PARTS;
+  }
+}
+
+INLINE void make_diagonal_real(Run run, int col) {
+  NO_UNROLL for (int i = 0; i < run.count; ++i, run.a.origin += run.a_step * PARTS) {
+    write(run.a, col, col, from_part(real_part(read(run.a, col, col))));
+  }
+}
+
+// The first row, and the end of the rows, that the share has of one column.
+INLINE int first_row(int region, Share share, int col) {
+  return region == LOWER ? clamp(col, share.row, share.row_end) : share.row;
+}
+INLINE int end_row(int region, Share share, int col) {
+  return region == UPPER ? clamp(col + 1, share.row, share.row_end) : share.row_end;
 }
 
 KERNEL rank1_update(INPUT(x), INPUT(y), OUTPUT(a), coefficient alpha, int region, int real_diagonal,
                     Sweep sweep) {
   const Share share = share_of(sweep, a_shape);
-  for (int item = share.item; item < share.item_end; ++item) {
-    const Matrix x = OPEN(x, item), y = OPEN(y, item), a = OPEN(a, item);
-    for (int col = share.col; col < share.col_end; ++col) {
-      const int row = region == LOWER ? max(share.row, col) : share.row;
-      const int row_end = region == UPPER ? min(share.row_end, col + 1) : share.row_end;
-      update_column(a, x, multiply(from_coefficient(alpha), read(y, col, 0)), col, row, row_end);
-      if (COMPLEX && real_diagonal && row <= col && col < row_end) {
-        write(a, col, col, from_part(real_part(read(a, col, col))));
+  for (int item = share.item; item < share.item_end; item += RUN) {
+    const Run run = {OPEN(a, item),
+                     OPEN(x, item),
+                     OPEN(y, item),
+                     from_coefficient(alpha),
+                     min(RUN, share.item_end - item),
+                     a_shape.batch_step,
+                     x_shape.batch_step,
+                     y_shape.batch_step};
+    for (int col = share.col; col < share.col_end; col += COLUMNS) {
+      // The rows that all the columns have go together, and the rest column by column.
+      const int end = min(col + COLUMNS, share.col_end);
+      const bool together = end - col == COLUMNS;
+      const int top = first_row(region, share, end - 1), bottom = end_row(region, share, col);
+      if (together) update_block(run, top, bottom, col, COLUMNS);
+      if (together && region == WHOLE) continue;
+      for (int j = col; j < end; ++j) {
+        update_block(run, together && region == UPPER ? bottom : first_row(region, share, j),
+                     together && region == LOWER ? top : end_row(region, share, j), j, 1);
+        if (COMPLEX && real_diagonal && share.row <= j && j < share.row_end)
+          make_diagonal_real(run, j);
       }
     }
   }

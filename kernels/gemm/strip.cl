@@ -1,0 +1,138 @@
+// Multiplies a strip of C, a register tile wide, over one range of k. Part of cpu.cl.
+//
+// The rows below the last whole register tile are taken a vector at a time, and narrow strips have
+// loops of their own, so little work is wasted at the edges of C.
+#pragma once
+
+#include "gemm/pack.cl"
+#include "gemm/product.cl"
+
+typedef struct {
+  int row, col, rows, cols;  // in C
+  int depth;
+  bool is_first, is_last;  // among the ranges of k
+  bool by_vectors;         // whether C can be written a vector at a time
+
+  // The operands, packed or in place. Steps count reals.
+  bool is_a_packed;
+  const __global real *a, *b;
+  long a_step, a_tile_step;
+  long b_step, b_column_step, b_plane_step;
+
+  __global element_v* saved;  // the sums of the earlier ranges, in the order that they are needed
+} Strip;
+
+// A loop for `columns` columns also serves strips that are one narrower.
+INLINE bool has_column(const Strip* strip, int j, int columns) {
+  return j < columns - 1 || j < strip->cols;
+}
+
+INLINE void accumulate(element_v sums[COLUMNS][VECTORS], const Strip* strip, const __global real* a,
+                       int vectors, int columns) {
+  long offsets[COLUMNS];
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    offsets[j] = (has_column(strip, j, columns) ? j : 0) * strip->b_column_step;
+  }
+  const __global real* b = strip->b;
+  int steps = strip->depth;
+  NO_UNROLL do {
+    PREFETCH(a + 256 / sizeof(real));  // later steps if A is packed, or else later tiles
+    accumulate_step(sums, a, b, offsets, strip->b_plane_step, vectors, columns);
+    a += strip->a_step;
+    b += strip->b_step;
+  }
+  while (--steps > 0)
+    ;
+}
+
+// The first `repeated` rows are already finished, and keep their values.
+INLINE void finish_vectors(const Product* product, const Strip* strip, int row, int repeated,
+                           element_v sums[COLUMNS][VECTORS], int vectors, int columns) {
+  __global stored* first = address_of(product->c, row, strip->col);
+  const long step = product->c.col_step * PARTS;
+  const element_v alpha = broadcast(product->alpha), beta = broadcast(product->beta);
+  FOR_CORNER(i, j, vectors, columns) sums[j][i] = multiply_v(alpha, sums[j][i]);
+  if (product->reads_c) {
+    const mask_v is_repeated = lane_indices() < (REAL_BITS)repeated;
+    FOR_CORNER(i, j, vectors, columns) {
+      if (!has_column(strip, j, columns)) continue;
+      const element_v old = load_v(first + j * step + i * WIDTH * PARTS);
+      sums[j][i] = choose_v(is_repeated, old, multiply_add_v(beta, old, sums[j][i]));
+    }
+  }
+  FOR_CORNER(i, j, vectors, columns) {
+    if (has_column(strip, j, columns)) store_v(first + j * step + i * WIDTH * PARTS, sums[j][i]);
+  }
+}
+
+// Finishes the rows from `row + repeated` to `row + rows`.
+OUTLINE void finish_elements(const Product* product, const Strip* strip, int row, int repeated,
+                             int rows, const Planes_v sums[COLUMNS][VECTORS]) {
+  const Product own = *product;
+  const int col = strip->col, cols = strip->cols;
+  NO_UNROLL for (uint r = repeated; r < rows; ++r) {
+    UNROLL for (int j = 0; j < COLUMNS; ++j) {
+      if (j < cols) finish(&own, row + r, col + j, get_lane(&sums[j][r / WIDTH], r % WIDTH));
+    }
+  }
+}
+
+INLINE void advance_tile(const Product* product, Strip* strip, const __global real* a, int row,
+                         int repeated, int vectors, int columns) {
+  element_v sums[COLUMNS][VECTORS];
+  FOR_CORNER(i, j, vectors, columns) sums[j][i] = zero_v();
+  if (strip->is_last && strip->by_vectors) {
+    const __global stored* last = address_of(product->c, row + vectors * WIDTH - 1, strip->col);
+    UNROLL for (int j = 0; j < COLUMNS; ++j, last += product->c.col_step * PARTS) {
+      if (j < columns) PREFETCH(last);
+    }
+  }
+  accumulate(sums, strip, a, vectors, columns);
+
+  __global element_v* saved = strip->saved;
+  strip->saved += vectors * columns;
+  if (!strip->is_first) {
+    FOR_CORNER(i, j, vectors, columns) sums[j][i] = add_v(sums[j][i], saved[j * vectors + i]);
+  }
+  if (!strip->is_last) {
+    FOR_CORNER(i, j, vectors, columns) saved[j * vectors + i] = sums[j][i];
+  } else if (strip->by_vectors) {
+    finish_vectors(product, strip, row, repeated, sums, vectors, columns);
+  } else {
+    Planes_v lanes[COLUMNS][VECTORS];  // apart from `sums`, which can then stay in registers
+    FOR_CORNER(i, j, vectors, columns) lanes[j][i].whole = sums[j][i];
+    const int rows = min(vectors * WIDTH, product->c.rows - row);
+    finish_elements(product, strip, row, repeated, rows, lanes);
+  }
+}
+
+INLINE void advance_tiles(const Product* product, Strip* strip, int columns) {
+  const __global real* a = strip->a;
+  int row = strip->row;
+  const int end = row + strip->rows;
+  for (; VECTORS > 1 && row + TILE_ROWS <= end; row += TILE_ROWS, a += strip->a_tile_step) {
+    advance_tile(product, strip, a, row, 0, VECTORS, columns);
+  }
+  for (; row<end; row += WIDTH, a += VECTORS> 1 ? WIDTH * PLANES : strip->a_tile_step) {
+    const int repeated = row - vector_start(row, product->c.rows);
+    const __global real* vector = strip->is_a_packed ? a : a - repeated;
+    advance_tile(product, strip, vector, row - repeated, repeated, 1, columns);
+  }
+}
+
+// The width of the next strip, with this many columns to go.
+INLINE int strip_width(int cols) {
+  if (COLUMNS == 6 && cols == 8) return 4;  // two columns alone would wait on their own sums
+  if (cols >= COLUMNS - 1) return min(cols, COLUMNS);
+  return min(cols, 4);
+}
+
+OUTLINE void multiply_strip(const Product* product, Strip* strip) {
+  if (strip->cols >= COLUMNS - 1) {
+    advance_tiles(product, strip, COLUMNS);
+  } else if (COLUMNS > 4 && strip->cols > 2) {
+    advance_tiles(product, strip, 4);
+  } else if (COLUMNS > 2) {
+    advance_tiles(product, strip, 2);
+  }
+}
