@@ -33,7 +33,7 @@ class Session {
   const cl::Context context;
   const cl::Device device;
   const bool out_of_order;
-  const DeviceFacts facts;
+  DeviceFacts facts;  ///< changed only by tests, to plan as for another device
   const plan::Target target;
 
   /// These two have locks of their own.

@@ -24,7 +24,7 @@ DeviceFacts facts_of(Cpu cpu) {
 
 Context posing_as(Cpu cpu) {
   Context context;
-  give_traits(const_cast<DeviceFacts&>(context.session().facts), cpu);
+  give_traits(context.session().facts, cpu);
   return context;
 }
 
