@@ -4,25 +4,10 @@
 #include <cltile/invert.hpp>
 #include <span>
 
-#include "host/ops/steps.hpp"
+#include "host/ops/reports.hpp"
 #include "host/plan/invert.hpp"
 
 namespace cltile::ops {
-
-/// Mirrors invert/report.cl.
-struct Reporting {
-  cl_int first_item = 0;
-  cl_int to_host = 0;
-  cl_int to_device = 0;
-  cl_int keeps_singular_input = 0;
-};
-
-/// Where the reports go: REPORT_PARAMETERS in a kernel.
-struct ReportTargets {
-  const runtime::Lease& host;
-  cl_mem device;
-  Reporting wanted;
-};
 
 /// `x` is either `a` or apart from it, and is not empty.
 void enqueue_inversion(Call& call, const Operand& a, const Operand& x,

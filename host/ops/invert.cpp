@@ -9,8 +9,6 @@ namespace cltile {
 namespace ops {
 namespace {
 
-constexpr Report empty_report{.info = 0, .rcond = 1, .error = 0};
-
 void check_device_reports(const Checks& checks, cl_mem buffer, const Checked& a, const Checked& x) {
   if (buffer == nullptr) return;
   const View fields(buffer, Type::float32, row_major, static_cast<std::size_t>(x.shape.batch),
@@ -26,31 +24,6 @@ void report_empty(Call& call, cl_mem device_reports, plan::Count batch) {
   const Operand fields{device_reports, Type::float32, plan::Shape::column_major(3, batch)};
   enqueue_fill(call, 0, 0, fields);
   enqueue_fill(call, empty_report.rcond, empty_report.rcond, fields.block(1, 0, 1, batch));
-}
-
-void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to) {
-  call.enqueue("clEnqueueReadBuffer", [&](cl_command_queue queue, runtime::Order order) {
-    return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE,
-                               static_cast<std::size_t>(from.offset()), to.size_bytes(), to.data(),
-                               order.wait_count, order.wait_list, order.event);
-  });
-}
-
-void throw_if_singular(std::span<const Report> reports, Type type) {
-  const auto is_singular = [](const Report& report) { return report.info != 0; };
-  const auto first = std::ranges::find_if(reports, is_singular);
-  if (first == reports.end()) return;
-  const std::string subject = reports.size() == 1
-                                  ? "the matrix is"
-                                  : fmt::format("{} of {} matrices failed; matrix {} is",
-                                                std::ranges::count_if(reports, is_singular),
-                                                reports.size(), first - reports.begin());
-  throw SingularError(
-      fmt::format(
-          "invert: {} singular in {}: the pivot of step {} is zero, not finite or too small "
-          "(rcond {:.2g})",
-          subject, name_of(type), first->info, first->rcond),
-      {reports.begin(), reports.end()});
 }
 
 }  // namespace
@@ -89,7 +62,7 @@ Event invert(const Context& context, const View& a, const View& inverse,
   if (reports) {
     done.wait();
     context.session().report_finished_calls();
-    throw_if_singular(*reports, a.type());
+    throw_if_singular("invert", *reports, a.type());
   }
   return done;
 }
@@ -107,15 +80,10 @@ std::vector<Report> invert_batch(const Context& context, const View& a, const Vi
 
 Report invert(const Context& context, const View& a, const View& inverse,
               const InvertOptions& options, const WaitList& after) {
-  Report worst = ops::empty_report;
-  if (inverse.batch() == 1) {
-    ops::invert(context, a, inverse, options, std::span(&worst, 1), after);
-    return worst;
-  }
-  for (const Report& report : invert_batch(context, a, inverse, options, after)) {
-    if (report.error > worst.error) worst = report;
-  }
-  return worst;
+  if (inverse.batch() != 1) return ops::worst_of(invert_batch(context, a, inverse, options, after));
+  Report report{};
+  ops::invert(context, a, inverse, options, std::span(&report, 1), after);
+  return report;
 }
 
 Event enqueue_invert(const Context& context, const View& a, const View& inverse,

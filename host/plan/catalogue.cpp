@@ -9,6 +9,7 @@
 #include "host/plan/gemm_block.hpp"
 #include "host/plan/invert.hpp"
 #include "host/plan/rank1.hpp"
+#include "host/plan/solve.hpp"
 
 namespace cltile::plan {
 namespace {
@@ -23,7 +24,13 @@ constexpr CatalogueEntry catalogue[] = {
     {"gemm", all_gemm_kernels},  //
     {"rank1", rank1_kernels},    //
     {"copy", copy_kernels},      //
-    {"invert", invert_kernels}, {"invert", all_gemm_kernels}, {"invert", same_type_copy_kernels},
+    {"invert", invert_kernels},
+    {"invert", all_gemm_kernels},
+    {"invert", same_type_copy_kernels},
+    {"solve", solve_kernels},
+    {"solve", invert_kernels},
+    {"solve", all_gemm_kernels},
+    {"solve", same_type_copy_kernels},
 };
 
 }  // namespace

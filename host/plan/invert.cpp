@@ -28,18 +28,6 @@ Count team_group_size(const Target& target, Count wanted) {
   return target.is_cpu() ? 1 : target.group_size(wanted);
 }
 
-KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
-                         std::string_view name, Count wanted_group) {
-  const RegisterTile tile = blocking_of(target, type);
-  const bool denormals = target.arithmetic(type).denormals && !target.flush_denormals;
-  return KernelSpec(file, name, target, type, tile.width, team_group_size(target, wanted_group))
-      .with({{"VECTORS", tile.vectors},
-             {"COLUMNS", tile.columns},
-             {"DEPTH", target.is_cpu() ? widest_cpu_panel(target, type) : 0},
-             {"STRIP", target.is_cpu() ? 128 : 1},
-             {"DENORMALS", denormals}});
-}
-
 KernelSpec tiny_invert_kernel(const Target& target, Type type) {
   return invert_kernel(target, type, "invert/tiny.cl", "invert_tiny", 1)
       .with({{"LARGEST", largest_tiny(target, type)}});
@@ -47,21 +35,21 @@ KernelSpec tiny_invert_kernel(const Target& target, Type type) {
 
 KernelSpec small_invert_kernel(const Target& target, Type type) {
   return invert_kernel(target, type, "invert/small.cl", "invert_small", 128)
-      .with({{"LOCAL_TILE", !target.is_cpu()}});
+      .with({{"LOCAL_TILE", !target.is_cpu()}, {"FORWARD", 0}});
 }
 
 KernelSpec stages_kernel(const Target& target, Type type) {
   return invert_kernel(target, type, "invert/large.cl", "invert_stages", 32);
 }
 
-KernelSpec cpu_step_kernel(const Target& target, Type type) {
+KernelSpec cpu_step_kernel(const Target& target, Type type, bool forward) {
   return invert_kernel(target, type, "invert/cpu_step.cl", "invert_cpu_step", 1)
-      .with({{"LOCAL_TILE", 0}});
+      .with({{"LOCAL_TILE", 0}, {"FORWARD", forward}});
 }
 
-KernelSpec panel_kernel(const Target& target, Type type, bool local_tile) {
+KernelSpec panel_kernel(const Target& target, Type type, bool forward, bool local_tile) {
   return invert_kernel(target, type, "invert/panel.cl", "invert_panel", local_tile ? 256 : 512)
-      .with({{"LOCAL_TILE", local_tile}});
+      .with({{"LOCAL_TILE", local_tile}, {"FORWARD", forward}});
 }
 
 KernelSpec lift_kernel(const Target& target, Type type) {
@@ -113,8 +101,10 @@ void plan_cpu_steps(const Target& target, const InvertProblem& problem, LargeInv
   plan.panel_width =
       std::clamp(round_up(problem.n / blocks_wanted, widest / 4), widest / 4, widest);
   plan.tile_bytes = tile_bytes(target, problem.type, problem.n, plan.panel_width);
-  plan.step = {cpu_step_kernel(target, problem.type),
-               std::min(target.compute_units(), divide_up(problem.n, plan.panel_width))};
+  plan.step = {cpu_step_kernel(target, problem.type, problem.extra_columns > 0),
+               std::min(target.compute_units(),
+                        divide_up(problem.n + problem.extra_columns, plan.panel_width))};
+  plan.block_width = plan.panel_width;
   plan.ticket_bytes = 4 * (divide_up(problem.n, plan.panel_width) + 1);
   plan.workspace_bytes =
       plan.step.groups * widest / 4 * widest * target.element_bytes(problem.type);
@@ -124,25 +114,42 @@ void plan_panels(const Target& target, const InvertProblem& problem, LargeInvert
   const auto bytes = [&](Count width) {
     return tile_bytes(target, problem.type, problem.n, width);
   };
+  const bool forward = problem.extra_columns > 0;
   plan.panel_width = target.is_cpu() ? widest_cpu_panel(target, problem.type) / 2 : 16;
   if (!target.is_cpu()) {
-    const Count budget = local_budget(target, panel_kernel(target, problem.type, true));
+    const Count budget = local_budget(target, panel_kernel(target, problem.type, forward, true));
     for (Count width = 8; width <= 32 && bytes(width) <= budget; width *= 2) {
       plan.panel_width = width;
       plan.local_tile = true;
     }
   }
   plan.tile_bytes = bytes(plan.panel_width);
-  plan.block_width = problem.n > 256 ? round_up(128, plan.panel_width) : problem.n;
-  plan.panel = {panel_kernel(target, problem.type, plan.local_tile), 1};
+  plan.block_width =
+      problem.n > (forward ? 128 : 256) ? round_up(128, plan.panel_width) : problem.n;
+  plan.panel = {panel_kernel(target, problem.type, forward, plan.local_tile), 1};
   plan.lift_span = target.is_cpu() ? 64 : 8;
   plan.lift = {lift_kernel(target, problem.type), 1};
-  const Count item_bytes = plan.ledger_bytes + plan.tile_bytes +
-                           plan.block_width * problem.n * static_cast<Count>(size_of(problem.type));
+  // A solve also keeps its matrix and U's diagonal blocks in scratch memory.
+  const Count rows = forward ? problem.n + 2 * plan.block_width : plan.block_width;
+  const Count item_bytes =
+      plan.ledger_bytes + plan.tile_bytes +
+      rows * (problem.n + problem.extra_columns) * static_cast<Count>(size_of(problem.type));
   plan.items = std::clamp<Count>(invert_scratch_goal / item_bytes, 1, problem.batch);
 }
 
 }  // namespace
+
+KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
+                         std::string_view name, Count wanted_group) {
+  const RegisterTile tile = blocking_of(target, type);
+  const bool denormals = target.arithmetic(type).denormals && !target.flush_denormals;
+  return KernelSpec(file, name, target, type, tile.width, team_group_size(target, wanted_group))
+      .with({{"VECTORS", tile.vectors},
+             {"COLUMNS", tile.columns},
+             {"DEPTH", target.is_cpu() ? widest_cpu_panel(target, type) : 0},
+             {"STRIP", target.is_cpu() ? 128 : 1},
+             {"DENORMALS", denormals}});
+}
 
 InvertMethod choose_invert_method(const Target& target, const InvertProblem& problem) {
   const Count bytes = team_bytes(target, problem);
@@ -217,13 +224,20 @@ LargeInvertPlan plan_large_invert(const Target& target, const InvertProblem& pro
   return plan;
 }
 
+std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool forward) {
+  std::vector kernels{stages_kernel(target, type), panel_kernel(target, type, forward, false),
+                      lift_kernel(target, type)};
+  if (!target.is_cpu()) kernels.push_back(panel_kernel(target, type, forward, true));
+  if (target.is_cpu() && !target.emulates(type))
+    kernels.push_back(cpu_step_kernel(target, type, forward));
+  return kernels;
+}
+
 std::vector<KernelSpec> invert_kernels(const Target& target, Type type) {
   if (type == Type::float16) return {};
-  std::vector kernels{small_invert_kernel(target, type), stages_kernel(target, type),
-                      panel_kernel(target, type, false), lift_kernel(target, type)};
-  if (!target.is_cpu()) kernels.push_back(panel_kernel(target, type, true));
+  std::vector kernels = elimination_kernels(target, type, false);
+  kernels.push_back(small_invert_kernel(target, type));
   if (target.is_cpu()) kernels.push_back(tiny_invert_kernel(target, type));
-  if (target.is_cpu() && !target.emulates(type)) kernels.push_back(cpu_step_kernel(target, type));
   return kernels;
 }
 

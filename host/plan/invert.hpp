@@ -14,6 +14,8 @@ struct InvertProblem {
   Count batch;
   /// Leaves a large matrix's products to gemm, even on a CPU.
   bool over_gemm = false;
+  /// Columns to the right of the matrix. With any, the elimination only goes forward, for a solve.
+  Count extra_columns = 0;
 };
 
 enum class InvertMethod {
@@ -59,23 +61,30 @@ struct LargeInvertPlan {
   /// From this stage to the last probe, one group runs them all in one launch.
   Stage first_serial_stage = unscale_stage;
   Count panel_width = 0;
+  Count block_width = 0;  ///< the columns whose steps reach the rest of the matrix together
   Count tile_bytes = 0;
 
   /// Either the CPU's steps...
   Launch step{};
   Count ticket_bytes = 0;
   Count workspace_bytes = 0;
-  /// ...or panels, in blocks of `block_width` columns, whose steps gemm spreads.
+  /// ...or panels, several to a block, whose steps gemm spreads.
   Launch panel{};
   Launch lift{};
   bool local_tile = false;
-  Count block_width = 0;
   Count lift_span = 0;
 
   std::array<const Launch*, 4> launches() const { return {&stages, &step, &panel, &lift}; }
 };
 
 LargeInvertPlan plan_large_invert(const Target& target, const InvertProblem& problem);
+
+/// A kernel with the -D options that the files under invert/ share.
+KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
+                         std::string_view name, Count wanted_group);
+
+/// The kernels of a blocked elimination.
+std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool forward);
 
 /// Every kernel that those can choose, apart from gemm's.
 std::vector<KernelSpec> invert_kernels(const Target& target, Type type);

@@ -10,5 +10,6 @@
 #include <cltile/c/operations.h>
 #include <cltile/c/print.h>
 #include <cltile/c/scratch.h>
+#include <cltile/c/solve.h>
 
 #endif

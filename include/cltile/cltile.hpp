@@ -11,6 +11,7 @@
 #include <cltile/matrix.hpp>
 #include <cltile/operations.hpp>
 #include <cltile/print.hpp>
+#include <cltile/solve.hpp>
 #include <cltile/transfer.hpp>
 #include <cltile/types.hpp>
 #include <cltile/view.hpp>

@@ -47,13 +47,14 @@ INLINE void add_tile(Matrix columns, int row, element_v sums[COLUMNS][VECTORS]) 
 // A band's lifted rows stay in the first-level cache while G streams past them once.
 INLINE void update_columns(Matrix work, int begin, int end, Tile panel, Ledger ledger, int first,
                            int count, __global real* lifted) {
+  work.cols = end;
   for (int left = begin; left < end; left += BAND) {
     const int width = min(BAND, end - left);
     for (int j = 0; j < width; j += COLUMNS) {
       lift_columns(block(work, 0, left + j, work.rows, COLUMNS), ledger, first, count,
                    lifted + j * PACKED_COLUMN);
     }
-    for (int row = 0; row < work.rows; row += TILE_ROWS) {
+    for (int row = first_sliver(panel) * TILE_ROWS; row < work.rows; row += TILE_ROWS) {
       for (int j = 0; j < width; j += COLUMNS) {
         const Matrix columns = block(work, 0, left + j, work.rows, COLUMNS);
         // The next band's swaps would otherwise wait for memory at every pivot.
@@ -70,24 +71,31 @@ INLINE void update_columns(Matrix work, int begin, int end, Tile panel, Ledger l
   }
 }
 
-KERNEL invert_cpu_step(OUTPUT(work), SCRATCH(ledger), SCRATCH(tiles), long tile_bytes,
-                       SCRATCH(workspace), SCRATCH(tickets), int first, int width) {
+KERNEL invert_cpu_step(OUTPUT(work), OUTPUT(upper), SCRATCH(ledger), SCRATCH(tiles),
+                       long tile_bytes, SCRATCH(workspace), SCRATCH(tickets), int first,
+                       int width) {
   const Matrix work = as_work(OPEN(work, 0));
-  const int n = work.rows, blocks = divide_up(n, width), next = first / width + 1;
+  const int n = work.rows, panels = divide_up(n, width), next = first / width + 1;
   const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledger), n);
-  const Tile panel = open_tile(OPEN_SCRATCH(char, tiles) + next % 2 * tile_bytes, n, width);
-  const Tile next_panel =
-      open_tile(OPEN_SCRATCH(char, tiles) + (1 - next % 2) * tile_bytes, n, width);
+  Tile panel = open_tile(OPEN_SCRATCH(char, tiles) + next % 2 * tile_bytes, n, width);
+  Tile next_panel = open_tile(OPEN_SCRATCH(char, tiles) + (1 - next % 2) * tile_bytes, n, width);
+  panel.first_row = first;
+  next_panel.first_row = first + width;
+  next_panel.upper = OPEN(upper, 0);
   __global real* lifted = OPEN_SCRATCH(real, workspace) + group_index() * BAND * PACKED_COLUMN;
   volatile __global int* tickets = OPEN_SCRATCH(int, tickets);  // a counter for each launch
-  for (int launch = 0; first < 0 && launch <= blocks; ++launch) tickets[launch] = 0;
+  for (int launch = 0; first < 0 && launch <= panels; ++launch) tickets[launch] = 0;
 
-  for (int ticket; (ticket = atomic_inc(&tickets[next])) < (first < 0 ? 1 : blocks - 1);) {
-    const int col = (next + ticket) % blocks * width, count = min(width, n - col);
+  // A solve leaves the earlier panels alone, and has right-hand sides after the last.
+  const int others = FORWARD ? panels - next + divide_up(work.cols - n, width) : panels - 1;
+  for (int ticket; (ticket = atomic_inc(&tickets[next])) < (first < 0 ? 1 : others);) {
+    const int index = FORWARD ? next + ticket : (next + ticket) % panels;
+    const int col = index < panels ? index * width : n + (index - panels) * width;
+    const int count = min(width, (index < panels ? n : work.cols) - col);
     if (first >= 0) {
       update_columns(work, col, col + count, panel, ledger, first, min(width, n - first), lifted);
     }
-    if (ticket == 0 && next < blocks)
+    if (ticket == 0 && next < panels)
       eliminate_panel((Team){0, 1}, next_panel, ledger, work, col, count, 0);
   }
 }

@@ -5,6 +5,9 @@
 // rows out of it as B, and add G·B. Once every column has had its turn, the matrix is the inverse
 // with its columns in pivot order.
 //
+// Forward elimination is the same, except that just before its turn a column hands what it has
+// above the pivot to `upper`, as a column of the unit upper triangle U. Those rows then stay put.
+//
 // A member of the team owns whole slivers of rows. `top` is the pivot row of the tile's column 0.
 #pragma once
 
@@ -44,6 +47,14 @@ INLINE void record_pivot(Ledger ledger, int step, Candidate pivot) {
   set_entry(ledger, PIVOT_SIZE, step, from_part(pivot.size));
 }
 
+INLINE void hand_over_upper(Team team, Tile tile, int col, int step) {
+  for (int i = team.rank; i < tile.upper.rows; i += team.size) {
+    const int row = tile.first_row + i;
+    write(tile.upper, i, step, row < step ? cell(tile, row, col) : zero());
+    if (row < step) set_cell(tile, row, col, zero());
+  }
+}
+
 // Eliminates `count` columns from `first` on, one at a time, within a block `width` wide.
 INLINE void eliminate_columns(Team team, Tile tile, Ledger ledger, int top, int first, int count,
                               int width, __local Candidate* ballot) {
@@ -53,6 +64,7 @@ INLINE void eliminate_columns(Team team, Tile tile, Ledger ledger, int top, int 
     const element inverse = reciprocal(cell(tile, pivot.row, col));
     synchronise();
 
+    if (FORWARD) hand_over_upper(team, tile, col, step);
     // Row `step` is left as a multiplier of -1 and zeros, so the update below refills it.
     if (team.rank == 0) record_pivot(ledger, step, pivot);
     for (int j = team.rank; j < width; j += team.size) {
@@ -63,7 +75,7 @@ INLINE void eliminate_columns(Team team, Tile tile, Ledger ledger, int top, int 
     }
     synchronise();
 
-    for (int sliver = team.rank; sliver < tile.slivers; sliver += team.size) {
+    for (int sliver = first_sliver(tile) + team.rank; sliver < tile.slivers; sliver += team.size) {
       element_v multipliers[VECTORS];
       TILE element_v* column = cells(tile, sliver * SLIVER_ROWS, col);
       UNROLL for (int i = 0; i < VECTORS; ++i) {
@@ -108,7 +120,8 @@ INLINE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count
         tile_lane_set(upper + j * VECTORS, step % WIDTH, zero());
       }
     }
-    for (int row = 0; row < tile.slivers * SLIVER_ROWS; row += SLIVER_ROWS) {
+    for (int row = first_sliver(tile) * SLIVER_ROWS; row < tile.slivers * SLIVER_ROWS;
+         row += SLIVER_ROWS) {
       __global element_v* target = cells(tile, row, col);
       element_v sums[COLUMNS][VECTORS];
       FOR_TILE(i, j) sums[j][i] = zero_v();
@@ -141,21 +154,28 @@ INLINE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
 
 #endif
 
-// Eliminates `count` columns of the square `matrix` from `first` on, by way of a tile, which is
+INLINE mask_v takes_part(Tile tile, int row) { return lane_indices() + row >= tile.first_row; }
+
+// Eliminates `count` columns of `matrix` from `first` on, by way of a tile, which is
 // left holding G.
 INLINE void eliminate_panel(Team team, Tile tile, Ledger ledger, Matrix matrix, int first,
                             int count, __local Candidate* ballot) {
-  const int stride = team.size * WIDTH;
+  const int top = first_sliver(tile) * SLIVER_ROWS + team.rank * WIDTH, stride = team.size * WIDTH;
   for (int col = 0; col < tile.cols; ++col) {
-    for (int row = team.rank * WIDTH; row < tile.slivers * SLIVER_ROWS; row += stride) {
-      *cells(tile, row, col) = col < count ? read_v(matrix, row, first + col) : zero_v();
+    for (int row = top; row < tile.slivers * SLIVER_ROWS; row += stride) {
+      const element_v x = col < count ? read_v(matrix, row, first + col) : zero_v();
+      *cells(tile, row, col) = FORWARD ? choose_v(takes_part(tile, row), x, zero_v()) : x;
     }
   }
   synchronise();
   eliminate(team, tile, ledger, first, count, ballot);
   for (int col = 0; col < count; ++col) {
-    for (int row = team.rank * WIDTH; row < matrix.rows; row += stride) {
-      write_v(matrix, row, first + col, *cells(tile, row, col));
+    for (int row = top; row < matrix.rows; row += stride) {
+      element_v x = *cells(tile, row, col);
+      if (FORWARD && row < tile.first_row) {
+        x = choose_v(takes_part(tile, row), x, read_v(matrix, row, first + col));
+      }
+      write_v(matrix, row, first + col, x);
     }
   }
 }

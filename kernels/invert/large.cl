@@ -7,9 +7,7 @@
 #define LEDGER __global
 #include "invert/work.cl"
 
-typedef Matrix Work;
-INLINE element_v work_v(Work work, int row, int col) { return read_v(work, row, col); }
-INLINE void set_work_v(Work work, int row, int col, element_v x) { write_v(work, row, col, x); }
+// After the definition of Work.
 #include "invert/stages.cl"
 
 // Mirrors plan::Stage.

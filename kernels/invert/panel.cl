@@ -6,20 +6,22 @@
 #define LEDGER __global
 #include "invert/eliminate.cl"
 
-KERNEL invert_panel(OUTPUT(work), SCRATCH(ledgers), long ledger_bytes,
+KERNEL invert_panel(OUTPUT(work), OUTPUT(upper), SCRATCH(ledgers), long ledger_bytes,
 #if LOCAL_TILE
                     __local element_v* shared,
 #else
                     SCRATCH(tiles),
 #endif
-                    long tile_bytes, int first, int count) {
+                    long tile_bytes, int first_row, int first, int count) {
   __local Candidate ballot[GROUP];
   const int item = group_index(), n = work_shape.rows;
 #if LOCAL_TILE
-  const Tile tile = open_tile((TILE char*)shared, n, count);
+  Tile tile = open_tile((TILE char*)shared, n, count);
 #else
-  const Tile tile = open_tile(OPEN_SCRATCH(char, tiles) + item * tile_bytes, n, count);
+  Tile tile = open_tile(OPEN_SCRATCH(char, tiles) + item * tile_bytes, n, count);
 #endif
+  tile.first_row = first_row;
+  tile.upper = OPEN(upper, item);
   const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledgers) + item * ledger_bytes, n);
   const Team team = {index_in_group(), GROUP};
   eliminate_panel(team, tile, ledger, OPEN(work, item), first, count, ballot);

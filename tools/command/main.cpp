@@ -12,6 +12,7 @@ void add_devices(CLI::App& app);
 void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
 void add_invert(CLI::App& app);
+void add_solve(CLI::App& app);
 void add_print(CLI::App& app);
 
 /// In the order of the help.
@@ -20,6 +21,7 @@ constexpr AddSubcommand subcommands[] = {
     add_gemm,     //
     add_rank1,    //
     add_invert,   //
+    add_solve,    //
     add_print,    //
     add_bench,    //
 };

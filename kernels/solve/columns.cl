@@ -1,0 +1,153 @@
+// The passes of a solve over its right-hand sides, which follow the scaled matrix in `work`, and
+// over six probes that follow those. A work-item owns a column, and `groups` work-groups a matrix.
+//
+// The probes are two random vectors, which size the scaled inverse; two more with A's row scales,
+// which size A's own; and the matrix times the first two, whose solutions are therefore known.
+// `notes` has a scale and a finding for each column. The -D options are those of invert/large.cl.
+
+#define LEDGER __global
+#include "invert/work.cl"
+
+// After the definition of Work.
+#include "invert/stages.cl"
+
+// Mirror plan::SolvePass, plan::SolveOutcome and plan::solve_probes.
+enum { PREPARE, SUBSTITUTE, FINISH, WEIGH };
+enum { SOUND, DOUBTFUL, FAILED };
+enum { SCALED_PROBE = 0, WEIGHTED_PROBE = 2, KNOWN_PROBE = 4, PROBES = 6 };
+enum { SCALE, FINDING };
+
+INLINE element probe_entry(int probe, int row) {
+  return from_part(part_of(probe_weight(row * KNOWN_PROBE + probe)));
+}
+
+INLINE part larger(part x, part y) {
+  return first_lane(larger_v(part_broadcast(x), part_broadcast(y)));
+}
+
+// Returns the column's scale.
+INLINE part scale_right_side(Matrix column, Ledger ledger) {
+  part_v largest = part_of_v(0);
+  for (int row = 0; row < column.rows; row += WIDTH) {
+    const part_v size = magnitude_v(read_v(column, row, 0));
+    largest = most_v(largest, part_multiply_v(size, real_entries(ledger, ROW_SCALE, row)));
+  }
+  const part scale = part_unit_scale(largest_lane(largest));
+  for (int row = 0; row < column.rows; row += WIDTH) {
+    write_v(column, row, 0,
+            scaled_v(read_v(column, row, 0), scale, real_entries(ledger, ROW_SCALE, row)));
+  }
+  return scale;
+}
+
+INLINE void draw_probe(Matrix column, Ledger ledger, int probe) {
+  const part unit = part_divide(part_of(1), largest_entry(ledger, ROW_SCALE));
+  for (int row = 0; row < column.rows; ++row) {
+    const part weight = part_multiply(real_entry(ledger, ROW_SCALE, row), unit);
+    write(column, row, 0,
+          scale(probe_entry(probe, row), probe < WEIGHTED_PROBE ? part_of(1) : weight));
+  }
+}
+
+// `upper` is a unit upper triangle, stored with zeros on and below its diagonal.
+INLINE void substitute(Matrix column, Matrix upper) {
+  for (int k = column.rows - 1; k > 0; --k) {
+    const element_v known = broadcast(negate(read(column, k, 0)));
+    for (int row = 0; row < k; row += WIDTH) {
+      write_v(column, row, 0, multiply_add_v(read_v(upper, row, k), known, read_v(column, row, 0)));
+    }
+  }
+}
+
+// Returns the factor by which unscaling can magnify a relative error.
+INLINE part unscale_solution(Matrix column, Ledger ledger, part own_scale) {
+  // A large scale is cancelled against the column scales first, so that nothing underflows early.
+  const part_v large = most_v(part_broadcast(own_scale), constant_v(1));
+  const part_v rest = part_divide_v(large, part_broadcast(own_scale));
+  const part_v unit = part_broadcast(part_divide(part_of(1), largest_entry(ledger, COLUMN_SCALE)));
+  part_v scaled = part_of_v(0), weighted = part_of_v(0);
+  for (int row = 0; row < column.rows; row += WIDTH) {
+    const element_v x = read_v(column, row, 0);
+    const part_v scales = real_entries(ledger, COLUMN_SCALE, row);
+    scaled = most_v(scaled, magnitude_v(x));
+    weighted = most_v(weighted, part_multiply_v(part_multiply_v(magnitude_v(x), unit), scales));
+    write_v(column, row, 0, scale_v(scale_v(x, part_divide_v(scales, large)), rest));
+  }
+  const part size = largest_lane(scaled);
+  const bool has_size = part_is_finite(size) && !part_is_zero(size);
+  return has_size ? part_divide(size, largest_lane(weighted)) : part_of(1);
+}
+
+// The solution's 1-norm for a weighted probe; otherwise its largest element, or largest error.
+INLINE part size_probe(Matrix column, Ledger ledger, int probe) {
+  part size = part_of(0);
+  for (int row = 0; row < column.rows; ++row) {
+    const element x = read(column, row, 0);
+    if (probe >= KNOWN_PROBE) {
+      size = larger(size, magnitude(subtract(x, probe_entry(probe - KNOWN_PROBE, row))));
+    } else if (probe >= WEIGHTED_PROBE) {
+      size = part_multiply_add(modulus(x), real_entry(ledger, COLUMN_SCALE, row), size);
+    } else {
+      size = larger(size, magnitude(x));
+    }
+  }
+  return size;
+}
+
+INLINE part largest_finding(Matrix notes, int first, int count) {
+  part largest = part_of(0);
+  for (int col = first; col < first + count; ++col) {
+    largest = larger(largest, real_part(read(notes, FINDING, col)));
+  }
+  return largest;
+}
+
+// Probes cannot tell a nearly singular matrix from a singular one, so the host asks an inversion
+// about any that is doubtful. The report's `info` carries the outcome to it.
+INLINE void weigh(Matrix notes, Ledger ledger, Reports reports, int item) {
+  const int sides = notes.cols - PROBES;
+  const part measured = largest_finding(notes, sides + KNOWN_PROBE, 2);
+  const part expected = part_multiply(part_multiply(largest_finding(notes, sides + SCALED_PROBE, 2),
+                                                    largest_entry(ledger, SCALED_A_NORM)),
+                                      part_of(ROUNDOFF));
+  const part error = larger(larger(part_add(measured, measured), part_of(ROUNDOFF)),
+                            part_multiply(expected, part_of(0.25f)));
+  const part x_norm = part_multiply(largest_finding(notes, sides + WEIGHTED_PROBE, 2),
+                                    largest_entry(ledger, ROW_SCALE));
+  write_report(
+      reports, item, 0,
+      part_divide(part_divide(smallest_row_scale(ledger), x_norm), largest_entry(ledger, A_NORM)),
+      part_multiply(error, larger(part_of(1), largest_finding(notes, 0, sides))));
+  const bool sound = part_less(expected, part_of(0.002f)) && part_less(measured, part_of(0.02f));
+  reports.host[reports.wanted.first_item + item].info =
+      sound                                          ? SOUND
+      : part_less(measured, part_of(SINGULAR_ERROR)) ? DOUBTFUL
+                                                     : FAILED;
+}
+
+// SUBSTITUTE solves for the rows from `first` with their diagonal block of U.
+KERNEL solve_columns(OUTPUT(work), INPUT(upper), OUTPUT(notes), REPORT_PARAMETERS, SCRATCH(ledgers),
+                     long ledger_bytes, int groups, int pass, int first) {
+  const int item = group_index() / groups, col = group_index() % groups * GROUP + index_in_group();
+  const int n = work_shape.rows, probe = col - (notes_shape.cols - PROBES);
+  if (probe >= PROBES) return;
+  const Matrix column = block(as_work(OPEN(work, item)), 0, n + col, n, 1),
+               notes = OPEN(notes, item);
+  const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledgers) + item * ledger_bytes, n);
+
+  if (pass == PREPARE && probe < 0) {
+    write(notes, SCALE, col, from_part(scale_right_side(column, ledger)));
+  } else if (pass == PREPARE && probe < KNOWN_PROBE) {
+    draw_probe(column, ledger, probe);
+  } else if (pass == SUBSTITUTE) {
+    const Matrix upper = as_work(OPEN(upper, item));
+    substitute(block(column, first, 0, upper.rows, 1), block(upper, 0, first, upper.rows, n));
+  } else if (pass == FINISH) {
+    const part finding = probe < 0
+                             ? unscale_solution(column, ledger, real_part(read(notes, SCALE, col)))
+                             : size_probe(column, ledger, probe);
+    write(notes, FINDING, col, from_part(finding));
+  } else if (pass == WEIGH && col == 0) {
+    weigh(notes, ledger, OPEN_REPORTS, item);
+  }
+}
