@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
 cpu_device_packages=(pocl-opencl-icd)
 test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" pkg-config git file dpkg-dev
   libgtest-dev libgmock-dev libbenchmark-dev libopenblas-dev liblapacke-dev libblas-test
-  python3-numpy python3-pyopencl)
+  libviennacl-dev python3-numpy python3-pyopencl)
 # rusticl, Oclgrind, Intel's GPU compiler, and clang for NVIDIA's targets and SPIR-V
 optional_packages=(mesa-opencl-icd libclc-15 libllvmspirvlib15 oclgrind intel-opencl-icd clang-15
   llvm-spirv-15)

@@ -1,14 +1,24 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The stages of tools/test, which sets $all, $strict, $stage and $results.
+# The stages of tools/test, which sets $all, $strict, $suites, $stage and $results.
 
 everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 clblast emulated rusticl)
 thorough_stages=(subproject asan tsan)
 slow_stages=(static scalapack)
 
 stage_main() {
-  prepare test all
-  $all || export GTEST_FILTER='-*Slow*'
-  run_ctest test --label-exclude ^stage:
+  local left_out=
+  $all || left_out='*Slow*'
+  if [[ ! ${CLTILE_TEST_MATRICES-} ]]; then
+    say "CLTILE_TEST_MATRICES is not set, so no folder of real matrices is inverted"
+    left_out+=':*RealMatrices*'
+  fi
+  export GTEST_FILTER=-$left_out
+  if ((${#suites[@]})); then
+    run_suites test
+  else
+    prepare test all
+    run_ctest test --label-exclude ^stage:
+  fi
 }
 
 stage_blas() { labelled test_blas; }
@@ -34,7 +44,7 @@ stage_subgroup_8() {
 }
 stage_subgroup_16() {
   use_runtime intel
-  CLTILE_KERNELS=subgroup rerun test float,half
+  CLTILE_KERNELS=subgroup CLTILE_TUNING=$root/tests/gpu/subgroup-16.json rerun test float,half
 }
 stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
@@ -61,10 +71,15 @@ labelled() {
 # rerun PRESET TYPES: the correctness suites, which are those with an Edge test. Short of --all,
 # only the Edge tests run, and only for TYPES.
 rerun() {
-  local suites
-  mapfile -t suites < <(cd "$root/tests" && grep -l '^TEST.*Edge' -- */*.cpp | cut -d/ -f1 | uniq)
-  prepare "$1" "${suites[@]/#/test_}"
+  ((${#suites[@]})) ||
+    mapfile -t suites < <(cd "$root/tests" && grep -l '^TEST.*Edge' -- */*.cpp | cut -d/ -f1 | uniq)
   $all || export GTEST_FILTER='*Edge*:-*Slow*' CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-$2}
+  run_suites "$1"
+}
+
+# run_suites PRESET
+run_suites() {
+  prepare "$1" "${suites[@]/#/test_}"
   run_ctest "$1" --tests-regex "^($(IFS='|' && echo "${suites[*]}"))\$"
 }
 
