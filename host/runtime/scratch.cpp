@@ -47,7 +47,7 @@ cl_mem Scratch::annex(plan::Count bytes) {
 }
 
 void Scratch::reserve_for(const std::function<void()>& body) {
-  measured_.emplace();
+  measured_ = Needs{};
   try {
     body();
   } catch (...) {
