@@ -14,6 +14,8 @@ void add_rank1(CLI::App& app);
 void add_invert(CLI::App& app);
 void add_solve(CLI::App& app);
 void add_print(CLI::App& app);
+void add_compare(CLI::App& app);
+void add_check(CLI::App& app);
 
 /// In the order of the help.
 constexpr AddSubcommand subcommands[] = {
@@ -23,6 +25,8 @@ constexpr AddSubcommand subcommands[] = {
     add_invert,   //
     add_solve,    //
     add_print,    //
+    add_compare,  //
+    add_check,    //
     add_bench,    //
 };
 

@@ -1,0 +1,9 @@
+# Each program checks its own result, so each is a test too. They see only the public interface.
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  add_executable(example_${name} ${program})
+  cltile_conventions(example_${name})
+  target_link_libraries(example_${name} PRIVATE cltile::cltile)
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()

@@ -1,0 +1,73 @@
+// cltile compare and cltile check, and the log and verify mode from the environment.
+#include "tests/command/process.hpp"
+
+namespace cltile::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class CompareCommand : public CommandTest {
+ protected:
+  void SetUp() override {
+    output_of(R"(printf '1,2\n3,4\n' > a.csv; printf '1 3\n2 4\n' > t.txt)");
+    output_of(R"(printf '1,2\n3,4.000001\n' > near.csv)");
+  }
+};
+
+TEST_F(CompareCommand, ExitsWithZeroOnlyWithinTheTolerance) {
+  EXPECT_EQ(output_of("cltile compare a.csv - < a.csv"), "equal in every element\n");
+  EXPECT_THAT(output_of("cltile compare near.csv a.csv --tolerance 1e-6"),
+              HasSubstr("largest error 1e-06 (relative 2.5e-07) at (1, 1)"));
+  EXPECT_EQ(run("cltile compare near.csv a.csv").status, 1);
+  output_of("cltile print near.csv --type float -o near.npy && cltile compare near.npy a.csv");
+}
+
+TEST_F(CompareCommand, NamesATranspose) {
+  const Outcome outcome = run("cltile compare t.txt a.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("a is the transpose of b"));
+}
+
+TEST_F(CompareCommand, RefusesBadInput) {
+  expect_failure("cltile compare a.csv missing.csv", 2, "missing.csv");
+  expect_failure("cltile compare a.csv a.csv --tolerance=-1", 2, "tolerance");
+  expect_failure("cltile compare a.csv a.csv --tolerance tight", 2, "tight");
+  expect_failure("cltile compare - - < a.csv", 2, "standard input");
+}
+
+TEST_F(CompareCommand, LogsAndVerifiesOnRequest) {
+  const Outcome outcome = run("CLTILE_LOG=1 CLTILE_VERIFY=1 cltile gemm a.csv a.csv");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("cltile: #1 gemm(a: 2×2"), HasSubstr("#1 took ")));
+}
+
+using CheckCommand = CommandTest;
+
+TEST_F(CheckCommand, PassesEveryOperation) {
+  const Outcome outcome = run("cltile check --type float --kernels local --time-limit 0");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(ContainsRegex("\\| invert +\\| float +\\| ok "),
+                                 HasSubstr(" and 0 failed"), Not(HasSubstr("not run"))));
+  EXPECT_THAT(outcome.err, HasSubstr("gemm float local: ok"));
+}
+
+TEST_F(CheckCommand, FailsWithTheReasonWhereKernelsCannotBeBuilt) {
+  const Outcome outcome =
+      run("CLTILE_NO_CACHE=1 POCL_EXTRA_BUILD_FLAGS=-Dregion=42 "
+          "cltile check --type half --operation rank1 --kernels local");
+  if (outcome.out.find("Portable Computing Language") == std::string::npos) return;
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("FAILED rank1 half local"), HasSubstr("failed to build"),
+                                 HasSubstr("0 passed and 1 failed")));
+}
+
+TEST_F(CheckCommand, RefusesAnUnknownOrEmptySelection) {
+  expect_failure("cltile check --operation trsm", 2, "trsm");
+  expect_failure("cltile check --type quad", 2, "quad");
+  expect_failure("cltile check --type half --operation invert", 2, "nothing to check");
+}
+
+}  // namespace
+}  // namespace cltile::test

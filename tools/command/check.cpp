@@ -1,0 +1,130 @@
+// cltile check
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cltile/error.hpp>
+#include <iostream>
+#include <memory>
+
+#include "host/runtime/session.hpp"
+#include "tools/command/check/cells.hpp"
+#include "tools/command/options.hpp"
+
+namespace cltile::command {
+namespace {
+
+/// An empty list stands for all.
+struct CheckArguments {
+  std::string device;
+  std::vector<std::string> operations, types, families;
+  std::size_t time_limit = 60;
+};
+
+constexpr Kernels checked_families[] = {Kernels::cpu, Kernels::subgroup, Kernels::local,
+                                        Kernels::clblast};
+
+bool is_chosen(const std::vector<std::string>& chosen, std::string_view name) {
+  return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
+}
+
+// A family that was asked for by name must be usable.
+std::vector<Kernels> usable_families(const CheckArguments& arguments, const Context& context) {
+  std::vector<Kernels> usable;
+  const bool are_named = !arguments.families.empty();
+  for (const Kernels family : checked_families) {
+    if (!is_chosen(arguments.families, name_of(family))) continue;
+    if (!are_named && family == Kernels::cpu && context.facts().kind != DeviceKind::cpu) continue;
+    try {
+      usable.push_back(Context(context.queue(), {.kernels = family}).kernels());
+    } catch (const Unsupported& error) {
+      if (are_named) throw;
+      say(fmt::format("left out: {}", error.what()));
+    }
+  }
+  return usable;
+}
+
+// The family that the device really uses goes first, and CLBlast, the slowest to build, last.
+std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context& context) {
+  std::vector<Type> types(all_types.begin(), all_types.end());
+  if (!arguments.types.empty()) {
+    std::erase_if(types, [&](Type type) {
+      return std::ranges::count(arguments.types, type, parse_type) == 0;
+    });
+  }
+  std::vector<CheckCell> cells;
+  for (const Kernels family : usable_families(arguments, context)) {
+    for (const Exercise& exercise : exercises()) {
+      if (!is_chosen(arguments.operations, exercise.operation)) continue;
+      if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
+      for (const Type type : types) {
+        if (type != Type::float16 || exercise.takes_half)
+          cells.push_back({&exercise, type, family});
+      }
+    }
+  }
+  if (cells.empty()) throw UsageError("check: these options leave nothing to check");
+  std::ranges::stable_partition(
+      cells, [&](const CheckCell& cell) { return cell.family == context.kernels(); });
+  return cells;
+}
+
+void print_setting(const Context& context) {
+  const DeviceFacts& facts = context.facts();
+  const bool flushes = context.session().target.flush_denormals || !facts.fp32.denormals;
+  std::cout << fmt::format(
+      "cltile {} on {}\n\n- platform: {}, driver {}\n- version: {}\n"
+      "- {} with {} units; uses the {} kernels; double is {}; float denormals are {}\n",
+      cltile_version(), facts.name, facts.platform, facts.driver, facts.version,
+      name_of(facts.kind), facts.compute_units, name_of(context.kernels()),
+      context.emulates_double() ? "emulated" : "native", flushes ? "flushed" : "kept");
+}
+
+ExitStatus run_check(const CheckArguments& arguments) {
+  const auto start = std::chrono::steady_clock::now();
+  const Context context(ContextOptions{.device = arguments.device});
+  std::vector<CheckCell> cells = cells_for(arguments, context);
+  print_setting(context);
+  std::cout << std::endl;  // flushed, in case a driver crashes
+  run_cells(cells, arguments.device, static_cast<double>(arguments.time_limit));
+  print_cells(std::cout, cells);
+
+  using State = CheckCell::State;
+  const auto count = [&](State state) {
+    return std::ranges::count(cells, state, &CheckCell::state);
+  };
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  std::cout << fmt::format("\n{} passed and {} failed in {:.0f} s.\n", count(State::passed),
+                           count(State::failed), taken.count());
+  if (count(State::not_run) > 0) {
+    std::cout << fmt::format(
+        "INCOMPLETE: {} were not run, because building kernels used up the time. Run the check "
+        "again, which reuses what was built, or add --time-limit 0.\n",
+        count(State::not_run));
+  }
+  return count(State::failed) > 0 ? ExitStatus::failed : ExitStatus::done;
+}
+
+}  // namespace
+
+void add_check(CLI::App& app) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  const Subcommand command(app, "check",
+                           "Test every operation, type and kernel family on a device");
+  std::vector<std::string> operations;
+  std::vector<std::string> families;
+  for (const Exercise& exercise : exercises()) operations.emplace_back(exercise.operation);
+  for (const Kernels family : checked_families) families.emplace_back(name_of(family));
+  command.option("--operation", "NAMES", arguments->operations, "Only these operations")
+      .one_of(operations);
+  command.option("--type", "TYPES", arguments->types, "Only these types");
+  command.option("--kernels", "FAMILIES", arguments->families, "Only these families")
+      .one_of(families);
+  command.option("--time-limit", "SECONDS", arguments->time_limit,
+                 "Leave out what does not fit in this time (default 60; 0 for no limit)");
+  command.device_option(arguments->device);
+  command.run([arguments] { return run_check(*arguments); });
+}
+
+}  // namespace cltile::command

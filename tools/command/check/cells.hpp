@@ -1,0 +1,40 @@
+// The cells of `cltile check`'s table: running them, and printing it.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+
+#include "tools/command/check/exercises.hpp"
+
+namespace cltile::command {
+
+/// One operation in one type on one family of kernels.
+struct CheckCell {
+  enum class State { not_run, passed, failed, unsupported };
+
+  const Exercise* exercise;
+  Type type;
+  Kernels family;
+
+  State state = State::not_run;
+  double error = 0;      ///< relative to the answer's largest element
+  std::string reason{};  ///< why it failed or is unsupported
+  Grid result{};
+
+  /// "gemm float cpu"
+  std::string name() const;
+  /// "ok 1e-07"
+  std::string verdict() const;
+};
+
+/// Any error becomes the cell's state.
+void run_cell(CheckCell& cell, const Context& context);
+
+/// Runs the cells in order on every core, and shows progress on standard error. Unless the limit
+/// is 0, it starts no cell that would be likely to end after that many seconds.
+void run_cells(std::span<CheckCell> cells, const std::string& device, double time_limit);
+
+/// A Markdown table with a row for each operation and type, and below it the reasons.
+void print_cells(std::ostream& out, std::span<const CheckCell> cells);
+
+}  // namespace cltile::command
