@@ -51,7 +51,7 @@ TEST_F(LogTest, NamesARefusalAndItsCause) {
 }
 
 TEST_F(LogTest, NamesAFallbackAndItsCause) {
-  if (shared_context().kernels() != Kernels::cpu) return;
+  if (shared_context().kernels() != Kernels::cpu) return;  // the only family with a quick way out
   const Context context = logged(new_queue());
   break_kernels(context, {"gemm/", "nonsense", true});
   multiply(context).wait();
