@@ -55,6 +55,7 @@ stage_rusticl() {
 
 stage_asan() {
   use_runtime pocl
+  export LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" UBSAN_OPTIONS=print_stacktrace=1
   rerun asan float,complex-double
 }
 stage_tsan() {
