@@ -4,6 +4,7 @@
 #include "host/ops/checks.hpp"
 #include "host/ops/inspect/verify.hpp"
 #include "host/ops/inversion.hpp"
+#include "host/ops/refinement.hpp"
 
 namespace cltile {
 namespace ops {
@@ -44,7 +45,7 @@ Event invert(const Context& context, const View& a, const View& inverse,
   check_device_reports(checks, options.device_reports.get(), input, output);
 
   cl_mem device_reports = options.device_reports.get();
-  const Reporting wanted{.to_host = reports.has_value(),
+  const Reporting wanted{.to_host = reports.has_value() || options.refine,
                          .to_device = device_reports != nullptr,
                          .keeps_singular_input = reports.has_value() && in_place};
   const InverseClaim claim{a, inverse, wanted.keeps_singular_input != 0};
@@ -55,8 +56,9 @@ Event invert(const Context& context, const View& a, const View& inverse,
       return;
     }
     const auto on_device =
-        call.scratch(reports ? static_cast<plan::Count>(reports->size_bytes()) : 0);
-    enqueue_inversion(call, input, output, {on_device, device_reports, wanted});
+        call.scratch(wanted.to_host != 0 ? output.shape.batch * plan::Count{sizeof(Report)} : 0);
+    const auto enqueue = options.refine ? enqueue_refined_inversion : enqueue_inversion;
+    enqueue(call, input, output, {on_device, device_reports, wanted});
     if (reports) read_reports(call, on_device, *reports);
   });
   if (reports) {

@@ -22,7 +22,6 @@ void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, cons
       input = output.shape.runs_along_rows() ? copy.transposed() : copy;
       enqueue_copy(call, output, input);
     }
-    reports.wanted.first_item = static_cast<cl_int>(first);
     try {
       const bool transposes = output.shape.runs_along_rows();
       elimination.run_stages(input, output, reports, plan::scale_rows_stage, plan::load_stage);
@@ -33,6 +32,7 @@ void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, cons
       if (in_place) enqueue_copy(call, input, output);  // a failure must not cost the input
       throw;
     }
+    reports.wanted.first_item += static_cast<cl_int>(count);
   }
 }
 

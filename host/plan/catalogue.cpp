@@ -8,7 +8,9 @@
 #include "host/plan/copy.hpp"
 #include "host/plan/gemm_block.hpp"
 #include "host/plan/invert.hpp"
+#include "host/plan/probe.hpp"
 #include "host/plan/rank1.hpp"
+#include "host/plan/refine.hpp"
 #include "host/plan/solve.hpp"
 
 namespace cltile::plan {
@@ -31,6 +33,10 @@ constexpr CatalogueEntry catalogue[] = {
     {"solve", invert_kernels},
     {"solve", all_gemm_kernels},
     {"solve", same_type_copy_kernels},
+    {"refine", refine_kernels},
+    {"refine", all_gemm_kernels},
+    {"refine", same_type_copy_kernels},
+    {"precision", probe_kernels},
 };
 
 }  // namespace

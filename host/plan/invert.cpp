@@ -142,13 +142,12 @@ void plan_panels(const Target& target, const InvertProblem& problem, LargeInvert
 KernelSpec invert_kernel(const Target& target, Type type, std::string_view file,
                          std::string_view name, Count wanted_group) {
   const RegisterTile tile = blocking_of(target, type);
-  const bool denormals = target.arithmetic(type).denormals && !target.flush_denormals;
   return KernelSpec(file, name, target, type, tile.width, team_group_size(target, wanted_group))
       .with({{"VECTORS", tile.vectors},
              {"COLUMNS", tile.columns},
              {"DEPTH", target.is_cpu() ? widest_cpu_panel(target, type) : 0},
              {"STRIP", target.is_cpu() ? 128 : 1},
-             {"DENORMALS", denormals}});
+             {"DENORMALS", target.keeps_denormals(type)}});
 }
 
 InvertMethod choose_invert_method(const Target& target, const InvertProblem& problem) {
@@ -205,6 +204,8 @@ WholeInvertPlan plan_small_invert(const Target& target, const InvertProblem& pro
 }
 
 LargeInvertPlan plan_large_invert(const Target& target, const InvertProblem& problem) {
+  constexpr Count turns_per_row = 32;  // at most, in any of its kernels' loops together
+  target.require_loops("elimination", problem.n, turns_per_row);
   LargeInvertPlan plan{.ledger_bytes = ledger_bytes(target, problem.type, problem.n)};
   const KernelSpec kernel = stages_kernel(target, problem.type);
   if (target.is_cpu()) {

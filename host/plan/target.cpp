@@ -1,5 +1,7 @@
 #include "host/plan/target.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cltile/error.hpp>
@@ -35,6 +37,10 @@ const FormatClaims& Target::arithmetic(Type type) const {
   return real_bytes(type) == 8 ? facts->fp64 : facts->fp32;
 }
 
+bool Target::keeps_denormals(Type type) const {
+  return emulates(type) || (arithmetic(type).denormals && !flush_denormals);
+}
+
 Count Target::planes(Type type) const {
   const Count per_part = !emulates(type) ? 1 : plain_pairs ? 2 : 3;
   return is_complex(type) ? 2 * per_part : per_part;
@@ -58,6 +64,15 @@ Count Target::vector_registers() const {
 Count Target::group_size(Count wanted) const {
   return static_cast<Count>(
       std::bit_floor(static_cast<std::uint64_t>(std::clamp<Count>(wanted, 1, max_group_size))));
+}
+
+void Target::require_loops(std::string_view operation, Count side, Count turns_per_row) const {
+  const Count largest = divide_up(loop_limit, turns_per_row);
+  if (loop_limit == 0 || side <= largest) return;
+  throw Unsupported(fmt::format(
+      "{}: {} stops a work-item's loops after {} turns, so a side may be at most {}, not {}. "
+      "Choose another device",
+      operation, facts->name, loop_limit, largest, side));
 }
 
 Target make_target(const DeviceFacts& facts, const ContextOptions& options) {

@@ -28,6 +28,8 @@ struct Target {
   Count emulation(Type type) const;
   /// The claims for the float or double that `type` computes in.
   const FormatClaims& arithmetic(Type type) const;
+  /// Whether results below the type's least normal number are sure to be kept.
+  bool keeps_denormals(Type type) const;
   /// The bytes of that float or double.
   Count real_bytes(Type type) const;
   /// The reals in one computed element: PLANES in the kernels.
@@ -38,6 +40,8 @@ struct Target {
   Count vector_registers() const;
   /// The largest power of two that is at most `wanted` and fits a work-group.
   Count group_size(Count wanted) const;
+  /// Throws Unsupported if a matrix of this side could pass the loop limit.
+  void require_loops(std::string_view operation, Count side, Count turns_per_row) const;
 };
 
 /// Throws Unsupported where the options force a family that the device cannot run.

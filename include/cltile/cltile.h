@@ -8,6 +8,7 @@
 #include <cltile/c/fallback.h>
 #include <cltile/c/invert.h>
 #include <cltile/c/operations.h>
+#include <cltile/c/precision.h>
 #include <cltile/c/print.h>
 #include <cltile/c/scratch.h>
 #include <cltile/c/solve.h>

@@ -10,6 +10,7 @@
 #include <cltile/invert.hpp>
 #include <cltile/matrix.hpp>
 #include <cltile/operations.hpp>
+#include <cltile/precision.hpp>
 #include <cltile/print.hpp>
 #include <cltile/solve.hpp>
 #include <cltile/transfer.hpp>

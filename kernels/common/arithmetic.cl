@@ -20,6 +20,7 @@ INLINE V(real) V(real_multiply_add)(V(real) x, V(real) y, V(real) sum) {
 #endif
 }
 
+#include "common/exact.cl"
 #include "common/raw.cl"
 
 #if !EMULATED

@@ -20,9 +20,11 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double
 #define REAL_BITS long
+#define TRUE_FMA 1  // fp64 requires it
 #else
 #define REAL float
 #define REAL_BITS int
+#define TRUE_FMA FMA
 #endif
 
 // A part as it lies in a buffer, and the two parts of an alpha or beta as the host passes them.

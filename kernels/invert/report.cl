@@ -76,3 +76,10 @@ INLINE void write_report(Reports reports, int item, int info, part rcond, part e
 INLINE element_v not_a_number_v(void) {
   return from_parts_v(part_of_v((real_v)NAN), part_of_v((real_v)NAN));
 }
+
+// For a report that has been written, and to the host.
+INLINE void revise_error(Reports reports, int item, part error) {
+  item += reports.wanted.first_item;
+  store_as_double(&reports.host[item].error, error);
+  if (reports.wanted.to_device) reports.device[item].error = (float)part_to_real(error);
+}

@@ -7,6 +7,7 @@
 // which has the eigenvalue 1 when A is singular.
 #pragma once
 
+#include "common/exact_sum.cl"
 #include "invert/masks.cl"
 
 #define MOST_PROBES 4
@@ -38,33 +39,6 @@ INLINE real probe_weight(uint index) {
   return ((bits & 0x7fff) + 0x8000) * (bits & 0x8000 ? 0x1p-16f : -0x1p-16f);
 }
 
-// A sum that carries its own rounding errors, because A·y cancels almost completely.
-typedef struct {
-  element_v value, rest;
-} ExactSum;
-
-INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {
-#pragma OPENCL FP_CONTRACT OFF
-  const part_v product = part_multiply_v(x, y);
-  const part_v sum = part_add_v(*value, product);
-  const part_v taken = part_add_v(sum, part_negate_v(*value));
-  const part_v lost_by_value = part_add_v(*value, part_add_v(taken, part_negate_v(sum)));
-  const part_v lost_by_product = part_multiply_add_v(x, y, part_negate_v(taken));
-  *rest = part_add_v(*rest, part_add_v(lost_by_value, lost_by_product));
-  *value = sum;
-}
-
-INLINE void add_exact_product(ExactSum* sum, element_v x, element_v y) {
-#if COMPLEX
-  add_exact_part(&sum->value.re, &sum->rest.re, x.re, y.re);
-  add_exact_part(&sum->value.re, &sum->rest.re, part_negate_v(x.im), y.im);
-  add_exact_part(&sum->value.im, &sum->rest.im, x.re, y.im);
-  add_exact_part(&sum->value.im, &sum->rest.im, x.im, y.re);
-#else
-  add_exact_part(&sum->value, &sum->rest, x, y);
-#endif
-}
-
 // The 1-norms of A and X, and of both after scaling. The scales are powers of two.
 typedef struct {
   part_v a_in_units, unit;  // |A| is a_in_units / unit, which alone could overflow
@@ -86,6 +60,14 @@ INLINE part_v probe_error(Norms norms, bool first, part_v probe, part_v defect) 
                        part_divide_v(defect, larger_v(probe, least)));
 }
 
+// The relative error from underflow, where an absolute error of 1 would be one of `reach`.
+INLINE part_v underflow_error(part_v reach) {
+  const part_v huge = part_unit_scale_v(constant_v(0));  // the largest power of two
+  // The lower limit only keeps this figure clear of slow denormals.
+  reach = larger_v(reach, part_multiply_v(huge, constant_v(ROUNDOFF / 2)));
+  return part_multiply_v(part_divide_v(reach, huge), constant_v(DENORMALS ? 4 * ROUNDOFF : 2));
+}
+
 INLINE Verdict judge(Norms norms, part_v measured) {
   const part_v expected =
       part_multiply_v(part_multiply_v(norms.scaled_a, norms.scaled_x), constant_v(ROUNDOFF));
@@ -93,16 +75,14 @@ INLINE Verdict judge(Norms norms, part_v measured) {
   // measurement may decide: a matrix with `expected` near 10 can still give a digit or two.
   const part_v doubt = constant_v(SINGULAR_ERROR / 10);
   const part_v least = smaller_v(part_multiply_v(expected, constant_v(0.25f)), doubt);
-  // Unscaling can underflow. The lower limit only keeps this figure clear of slow denormals.
-  const part_v huge = part_unit_scale_v(constant_v(0));
-  const part_v reach = larger_v(part_divide_v(norms.largest_column_scale, norms.x),
-                                part_multiply_v(huge, constant_v(ROUNDOFF / 2)));
-  const part_v lost =
-      part_multiply_v(part_divide_v(reach, huge), constant_v(DENORMALS ? 4 * ROUNDOFF : 2));
+  // No probe sees that emulation rounds A itself, to 49 bits.
+  const part_v unseen = part_multiply_v(expected, constant_v(EMULATED ? 0x1p-4f : 0));
+  const part_v lost = underflow_error(part_divide_v(norms.largest_column_scale, norms.x));
 
   Verdict verdict;
   verdict.rcond = part_divide_v(part_divide_v(norms.unit, norms.x), norms.a_in_units);
-  verdict.error = larger_v(larger_v(measured, least), larger_v(lost, constant_v(ROUNDOFF)));
+  verdict.error =
+      larger_v(larger_v(larger_v(measured, least), unseen), larger_v(lost, constant_v(ROUNDOFF)));
   verdict.usable = part_less_v(verdict.error, constant_v(SINGULAR_ERROR)) &
                    part_is_finite_v(norms.x) & part_is_finite_v(expected);
   verdict.wants_probe =

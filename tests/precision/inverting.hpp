@@ -1,0 +1,38 @@
+// Inversions in each kind of arithmetic, with their true errors.
+#pragma once
+
+#include "tests/precision/emulating.hpp"
+
+namespace cltile::test {
+
+struct Arithmetic {
+  Type type;
+  bool emulated = false;
+
+  const Context& context() const { return emulated ? emulating_context() : shared_context(); }
+  double roundoff() const { return epsilon(type, context()); }
+};
+
+/// The tested types, and emulated double where the device would not use it anyway.
+std::vector<Arithmetic> tested_arithmetics();
+std::string arithmetic_label(const testing::TestParamInfo<Arithmetic>& info);
+
+/// The smallest n for which one matrix is inverted in blocks.
+std::size_t first_blocked_size(const Arithmetic& arithmetic);
+
+/// Accurate to long double's last bits, for conditions up to about 10¹⁷.
+HostMatrix true_inverse(const HostMatrix& a);
+
+struct Outcome {
+  Report report;
+  HostMatrix inverse;
+};
+
+/// A singular matrix gives its report, not an exception.
+Outcome inverted(const Context& context, Type type, const HostMatrix& a, bool refine = false);
+
+/// diag(rows)·A·diag(cols)
+HostMatrix scaled(HostMatrix a, const std::vector<long double>& rows,
+                  const std::vector<long double>& cols);
+
+}  // namespace cltile::test
