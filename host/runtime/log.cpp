@@ -61,10 +61,10 @@ std::string Log::spell(const CallRecord::Launches& launches) {
     tile += fmt::format("{}{}={}", tile.empty() ? "" : " ", define.name, define.value);
   }
   const bool is_new = mentioned_.insert(launches.kernel).second;
-  return fmt::format("{} [{}] {}{} groups of {}, {}", launches.kernel.name(), tile,
+  return fmt::format("{} [{}] {}{} group{} of {}, {}", launches.kernel.name(), tile,
                      launches.count == 1 ? "" : fmt::format("{} times up to ", launches.count),
-                     launches.most_groups, launches.kernel.group_size(),
-                     is_new ? launches.origin : "cached in memory");
+                     launches.most_groups, launches.most_groups == 1 ? "" : "s",
+                     launches.kernel.group_size(), is_new ? launches.origin : "cached in memory");
 }
 
 void Log::write_call(const CallRecord& record, std::string_view failure) noexcept {

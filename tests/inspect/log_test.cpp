@@ -37,7 +37,7 @@ TEST_F(LogTest, GivesALinePerCallWithItsOperandsAndKernels) {
       " gemm(a: 9×6 row-major float, offset 2; b: 6×9 column-major float, offset 2; "
       "c: 9×9 column-major float; alpha: 2; beta: 0) | cpu family | gemm_";
   EXPECT_THAT(lines, ElementsAre(AllOf(StartsWith("#1" + call), Not(HasSubstr("in memory")),
-                                       ContainsRegex("WIDTH=[0-9]+.*[0-9] groups of [0-9]")),
+                                       ContainsRegex("WIDTH=[0-9]+.*[0-9] groups? of [0-9]")),
                                  AllOf(StartsWith("#2" + call), HasSubstr("cached in memory")),
                                  AllOf(StartsWith("#3 gemm"), HasSubstr("nothing to do"))));
 }

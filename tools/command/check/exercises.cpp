@@ -87,25 +87,49 @@ Attempt attempt_triangles(const Context& context, Type type) {
   return {result, a};
 }
 
-// I + u·vᵀ has the inverse I - u·vᵀ/(1 + vᵀ·u). Its rows are rotated, so that each step pivots.
-Attempt attempt_invert(const Context& context, Type type) {
-  constexpr std::size_t n = 101;
+struct Invertible {
+  Grid a, inverse;
+};
+
+// I + u·vᵀ has the inverse I - u·vᵀ/(1 + vᵀ·u). Its rows are rotated, so that elimination pivots.
+Invertible invertible(Type type, std::size_t n) {
   const Grid uv = random_grid(type, n, 2);
-  const auto outer = [&](std::size_t i, std::size_t j) { return uv(i, 0) * uv(j, 1) / (4.0 * n); };
+  const auto outer = [&](std::size_t i, std::size_t j) {
+    return uv(i, 0) * uv(j, 1) / static_cast<double>(4 * n);
+  };
   Grid::Number denominator = 1;
   for (std::size_t i = 0; i < n; ++i) denominator += outer(i, i);
-  Grid a{n, n};
-  Grid inverse{n, n};
+  Invertible pair{{n, n}, {n, n}};
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t j = 0; j < n; ++j) {
       const double identity = i == j ? 1 : 0;
-      a((i + 7) % n, j) = identity + outer(i, j);
-      inverse(i, (j + 7) % n) = identity - outer(i, j) / denominator;
+      pair.a((i + 7) % n, j) = identity + outer(i, j);
+      pair.inverse(i, (j + 7) % n) = identity - outer(i, j) / denominator;
     }
   }
-  const AnyMatrix result(context, type, n, n, col_major);
+  return pair;
+}
+
+Attempt attempt_invert(const Context& context, Type type) {
+  const auto [a, inverse] = invertible(type, 101);
+  const AnyMatrix result(context, type, a.rows, a.cols, col_major);
   invert(context, to_device(context, type, a), result);
   return {result, inverse};
+}
+
+Attempt attempt_solve(const Context& context, Type type) {
+  const auto [a, inverse] = invertible(type, 101);
+  const Grid b = random_grid(type, a.rows, 3);
+  const AnyMatrix result(context, type, b.rows, b.cols, col_major);
+  solve(context, to_device(context, type, a), to_device(context, type, b), result);
+
+  Grid x{b.rows, b.cols};
+  for (std::size_t i = 0; i < x.rows; ++i) {
+    for (std::size_t j = 0; j < x.cols; ++j) {
+      for (std::size_t p = 0; p < x.rows; ++p) x(i, j) += inverse(i, p) * b(p, j);
+    }
+  }
+  return {result, x};
 }
 
 // Copies an adjoint into the corner of an identity.
@@ -126,9 +150,10 @@ Attempt attempt_copy(const Context& context, Type type) {
 constexpr Exercise exercise_table[] = {
     {"gemm", attempt_gemm},
     {"rank1", attempt_rank1},
-    {.operation = "invert", .attempt = attempt_invert, .takes_half = false},
     {"rank1-triangle", attempt_triangles},
+    {.operation = "invert", .attempt = attempt_invert, .takes_half = false},
     {.operation = "copy-fill", .attempt = attempt_copy, .runs_on_clblast = false},
+    {.operation = "solve", .attempt = attempt_solve, .takes_half = false},
 };
 
 }  // namespace
