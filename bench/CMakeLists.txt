@@ -7,10 +7,31 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 
-add_executable(cltile_benchmarks main.cpp cold.cpp peers/cuda.cpp peers/openblas.cpp)
+cltile_sources(peers peers)
+add_executable(cltile_benchmarks main.cpp cold.cpp ${peers})
 cltile_conventions(cltile_benchmarks)
 target_link_libraries(cltile_benchmarks PRIVATE
   cltile_benchmark benchmark::benchmark CLI11::CLI11 PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 # Optimised in every build, because a loop over small matrices is part of that peer's time.
 set_source_files_properties(peers/openblas.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
+
+# ViennaCL is only headers.
+find_path(VIENNACL_INCLUDE_DIR viennacl/linalg/lu.hpp)
+if(VIENNACL_INCLUDE_DIR)
+  target_include_directories(cltile_benchmarks SYSTEM PRIVATE ${VIENNACL_INCLUDE_DIR})
+  set_source_files_properties(peers/viennacl.cpp PROPERTIES
+    COMPILE_DEFINITIONS VIENNACL_WITH_OPENCL SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
+# Only this module links to CUDA. The program looks for it in the library folder at run time.
+find_package(CUDAToolkit 11.5 QUIET)
+if(TARGET CUDA::cublas AND TARGET CUDA::cusolver)
+  add_library(cltile_cuda_peers MODULE cuda/module.cpp)
+  cltile_conventions(cltile_cuda_peers)
+  target_include_directories(cltile_cuda_peers PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(cltile_cuda_peers PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)
+  target_link_options(cltile_cuda_peers PRIVATE LINKER:--no-undefined)
+  set_property(TARGET cltile_benchmarks APPEND PROPERTY BUILD_RPATH $ORIGIN/../lib)
+  add_dependencies(cltile_benchmarks cltile_cuda_peers)
+endif()

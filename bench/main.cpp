@@ -8,6 +8,7 @@
 #include "bench/cold.hpp"
 #include "bench/peers/cuda.hpp"
 #include "bench/peers/openblas.hpp"
+#include "bench/peers/viennacl.hpp"
 #include "tools/benchmark/peers/clblast.hpp"
 #include "tools/benchmark/peers/cltile.hpp"
 #include "tools/benchmark/peers/limits.hpp"
@@ -48,7 +49,8 @@ void add_every_peer(Runner& runner, const std::vector<std::string>& without) {
   runner.add_peers({cltile_c_peer(context), empty_kernel_peer()});
   if (wants("emulated")) runner.add_peers({cltile_emulated_peer(context)});
   if (wants("clblast")) runner.add_peers(clblast_peers(wants("tuned")));
-  if (wants("cuda") && context.facts().vendor == Vendor::nvidia) {
+  if (wants("viennacl")) runner.add_peers(viennacl_peers(context));
+  if (wants("cuda")) {
     const CudaPeers cuda = load_cuda_peers(context.facts().name);
     runner.add_peers(cuda.peers);
     facts.emplace_back("CUDA", cuda.description);
