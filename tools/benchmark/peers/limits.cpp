@@ -65,11 +65,13 @@ class MultiplyAdds {
         groups_(target.compute_units() * (target.is_cpu() ? 64 : 32)),
         sums_(context, type, row_major, groups_ * kernel_.group_size() * width_, 1) {
     sums_.upload();
-    run();
-    const auto best_of_two = [&] {
-      return std::min(seconds_of([&] { run(); }), seconds_of([&] { run(); }));
-    };
-    while (rounds_ < most_rounds && best_of_two() < shortest_seconds) rounds_ *= 2;
+  }
+
+  /// Lengthens a run until its launch hardly counts. A busy moment stops this early, so it is
+  /// worth repeating.
+  void calibrate() {
+    const auto seconds = [&] { return seconds_of([&] { run(); }); };
+    while (rounds_ < most_rounds && std::min(seconds(), seconds()) < shortest_seconds) rounds_ *= 2;
   }
 
   void run() const {
@@ -165,6 +167,7 @@ Peer fma_limit_peer() {
             if (job.operation->bound_by_memory || target.emulates(type)) return {};
             auto& limit = calibrated[type];
             if (!limit) limit = std::make_shared<MultiplyAdds>(problem.context, target, type);
+            limit->calibrate();
             return limit_contender(limit, job.flops() / limit->flops());
           }};
 }
@@ -196,6 +199,7 @@ Limits measure_limits(const Context& context) {
   const plan::Target target = own_target(context);
   const auto gflops = [&](Type type) {
     MultiplyAdds limit(context, target, type);
+    limit.calibrate();
     return best_rate(limit, limit.flops());
   };
   const auto buffer_bytes =
