@@ -111,6 +111,7 @@ bool run_benchmarks(const Arguments& arguments, const std::string& program) {
   if (run.results.empty() && run.skipped == 0) return matched > 0;  // they were only listed
 
   run.limits = measure_limits(runner.context());
+  run.settle_fma_limits();
   for (const SpeedTarget& target : targets_for(runner.context().facts())) {
     run.verdicts.push_back(judge(target, run));
   }

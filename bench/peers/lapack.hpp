@@ -48,4 +48,21 @@ class LapackInverter {
   std::vector<T> work_;
 };
 
+/// gesv on its own column-major copies of A and B. The copy of B becomes X.
+template <class T>
+struct LapackSolver {
+  void operator()(std::size_t item) {
+    const auto n = static_cast<lapack_int>(order), columns = static_cast<lapack_int>(sides);
+    lapack_int info = 0;
+    for_type<T>(LAPACK_sgesv, LAPACK_dgesv, LAPACK_cgesv, LAPACK_zgesv)(
+        &n, &columns, &a[item * order * order], &n, &pivots[item * order], &b[item * order * sides],
+        &n, &info);
+  }
+
+  std::size_t order, sides, batch;
+  std::vector<T> a = std::vector<T>(batch * order * order);
+  std::vector<T> b = std::vector<T>(batch * order * sides);
+  std::vector<lapack_int> pivots = std::vector<lapack_int>(batch * order);
+};
+
 }  // namespace cltile::benchmark

@@ -18,6 +18,8 @@ struct HostRoutine {
   std::function<void(std::size_t first, std::size_t end)> work;
   /// Restores what `work` destroys. It is not timed, although cltile works out of place.
   std::function<void()> prepare = [] {};
+  /// Puts the answer into the output, if it is not there. It is not timed either.
+  std::function<void()> collect = [] {};
 };
 
 CBLAS_ORDER cblas_order(const View& view) {
@@ -84,6 +86,42 @@ HostRoutine host_invert(const Problem& problem, T* output) {
           [&problem, output] { std::ranges::copy(problem.inputs[0].host().as<T>(), output); }};
 }
 
+// Copies packed matrices of the view's shape from one layout to another.
+template <class T>
+void rearrange(const View& view, const T* from, Layout from_layout, T* to, Layout to_layout) {
+  const std::size_t rows = view.rows(), cols = view.cols();
+  for (std::size_t first = 0; first < view.element_count(); first += rows * cols) {
+    for (std::size_t col = 0; col < cols; ++col) {
+      for (std::size_t row = 0; row < rows; ++row) {
+        const auto at = [&](Layout layout) {
+          return first + (layout == row_major ? row * cols + col : row + col * rows);
+        };
+        to[at(to_layout)] = from[at(from_layout)];
+      }
+    }
+  }
+}
+
+template <class T>
+HostRoutine host_solve(const Problem& problem, T* output) {
+  const Case& job = problem.job;
+  const auto solver =
+      std::make_shared<LapackSolver<T>>(LapackSolver<T>{job.sizes[0], job.sizes[1], job.batch});
+  const auto load = [](const Operand& input, std::vector<T>& copy) {
+    rearrange(input.view(), host_item<T>(input, 0), input.view().layout(), copy.data(), col_major);
+  };
+  return {[solver](std::size_t first, std::size_t end) {
+            for (std::size_t item = first; item < end; ++item) (*solver)(item);
+          },
+          [&problem, solver, load] {
+            load(problem.inputs[0], solver->a);
+            load(problem.inputs[1], solver->b);
+          },
+          [&x = problem.output.view(), solver, output] {
+            rearrange(x, solver->b.data(), col_major, output, x.layout());
+          }};
+}
+
 template <class T>
 std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
   if constexpr (!std::same_as<T, Half>) {
@@ -92,6 +130,7 @@ std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
     if (operation == &gemm_operation) return host_gemm(problem, elements);
     if (operation == &rank1_operation) return host_ger(problem, elements);
     if (operation == &invert_operation) return host_invert(problem, elements);
+    if (operation == &solve_operation) return host_solve(problem, elements);
   }
   return {};
 }
@@ -123,10 +162,11 @@ std::optional<Contender> enter_openblas(const Problem& problem, std::size_t loop
   if (!routine) return {};
   const auto routines = std::make_shared<std::vector<HostRoutine>>(loops, *routine);
   const auto run = [routines, batch = problem.job.batch] { run_on_threads(*routines, batch); };
-  const auto check = [&problem, output, run, prepare = routine->prepare] {
+  const auto check = [&problem, output, run, steps = *routine] {
     std::ranges::copy(problem.output.host().as(), output->as().begin());
-    prepare();
+    steps.prepare();
     run();
+    steps.collect();
     return problem.error_of(*output);
   };
   const int threads = openblas_get_num_threads();

@@ -37,4 +37,19 @@ bool Result::cltile_failed() const {
 
 bool Run::cltile_failed() const { return std::ranges::any_of(results, &Result::cltile_failed); }
 
+void Run::settle_fma_limits() {
+  const auto limit_of = [&](const Result& result) -> std::optional<double>& {
+    return real_type(result.job.type) == Type::float64 ? limits.double_gflops : limits.float_gflops;
+  };
+  for (const Result& result : results) {
+    limit_of(result) = std::max(limit_of(result), result.gflops(names::fma_limit));
+  }
+  for (Result& result : results) {
+    for (Timing& timing : result.timings) {
+      if (timing.peer != names::fma_limit || !timing.seconds) continue;
+      timing.seconds = result.job.flops() / limit_of(result).value_or(0) / 1e9;
+    }
+  }
+}
+
 }  // namespace cltile::benchmark

@@ -69,6 +69,9 @@ struct Run {
   std::vector<Verdict> verdicts{};
 
   bool cltile_failed() const;
+  /// Holds every case against the best FMA rate of the whole run, so that a moment in which the
+  /// limit was slowed flatters none of them.
+  void settle_fma_limits();
 };
 
 }  // namespace cltile::benchmark

@@ -97,8 +97,9 @@ std::vector<Sample> chosen_samples(const Operation& operation, const Selection& 
 
 bool includes_type(const Selection& selection, const Sample& sample, Type type) {
   if (!selection.types.empty()) return lists(selection.types, name_of(type));
-  if (selection.reach == Reach::quick || sample.kind == kinds::cold) return type == Type::float32;
-  return sample.every_type || type == Type::float32 || type == Type::float64;
+  if (type == Type::float32) return true;
+  if (selection.reach == Reach::quick) return type == Type::float64 && sample.kind == kinds::square;
+  return sample.every_type || (type == Type::float64 && sample.kind != kinds::cold);
 }
 
 // All row-major first.

@@ -16,7 +16,7 @@ struct Selection {
   std::size_t batch = 1;  ///< of those shapes
   /// Such as "rcr", or "all".
   std::vector<std::string> layouts{};
-  /// For gemm; the other operations take a quarter as many.
+  /// For gemm; other operations with random shapes take a quarter as many.
   std::size_t random_shapes = 0;
   std::size_t seed = 1;
 };

@@ -30,12 +30,12 @@ void declare_options(Settings& settings, const Declare& option) {
   option("--type", "LIST", selection.types, "float, double, complex-float, complex-double or half");
   option("--kind", "LIST", selection.kinds, "Only these kinds of shape, such as square,batch");
   option("--shape", "LIST", selection.shapes,
-         "These shapes instead: MxNxK for gemm, MxN for rank1, N for any square");
+         "These shapes instead: MxNxK for gemm, MxN for rank1 or solve, N for any square");
   option("--batch", "N", selection.batch, "The matrices in each --shape");
   option("--layout", "LIST", selection.layouts,
          "r or c for each matrix, as in rcr for gemm and c for the others; or all");
   option("--random", "N", selection.random_shapes,
-         "Random gemm shapes to add; other operations get a quarter as many");
+         "Random gemm shapes to add; rank1 and invert get a quarter as many");
   option("--seed", "N", selection.seed, "Chooses the random shapes");
   option("--rounds", "N", settings.rounds, "Turns for each contender");
   option("--time-limit", "SECONDS", settings.time_limit,

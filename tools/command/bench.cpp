@@ -15,7 +15,7 @@ namespace cltile::command {
 namespace {
 
 constexpr double bench_turn_seconds = 0.05;
-constexpr std::size_t bench_time_limit = 90;
+constexpr std::size_t bench_time_limit = 120;
 
 // The smallest cases go first, so that a slow device loses only its largest to the time limit.
 void measure_cases(benchmark::Runner& runner) {
@@ -38,6 +38,7 @@ ExitStatus run_bench(const benchmark::Settings& settings) {
   std::cerr << fmt::format("Measuring the limits of {}\n", run.device);
   run.limits = benchmark::measure_limits(runner.context());
   measure_cases(runner);
+  run.settle_fma_limits();
   benchmark::write_outputs(settings.outputs, run);
   return run.cltile_failed() ? ExitStatus::failed : ExitStatus::done;
 }

@@ -21,9 +21,10 @@ std::string rate_chart_of(const Case& job) {
   return fmt::format("{}/{}", job.operation->name, name_of(job.type));
 }
 
-Series& series_named(Chart& chart, const std::string& name, Mark mark) {
+Series& series_named(Chart& chart, const std::string& name, Mark mark, std::size_t colour) {
   const auto known = std::ranges::find(chart.series, name, &Series::name);
-  return known != chart.series.end() ? *known : chart.series.emplace_back(Series{name, mark});
+  return known != chart.series.end() ? *known
+                                     : chart.series.emplace_back(Series{name, mark, colour});
 }
 
 bool is_limit(std::string_view peer) {
@@ -45,10 +46,12 @@ Chart rate_chart(std::string_view name, const Run& run) {
     for (const Timing& timing : result->timings) {
       if (!timing.seconds) continue;
       const double rate = (in_bytes ? result->bytes_moved : job.flops()) / *timing.seconds / 1e9;
-      series_named(chart, timing.peer, is_limit(timing.peer) ? Mark::limit : Mark::line)
-          .points.push_back({static_cast<double>(size), rate,
-                             fmt::format("{}, {}: {} {}", timing.peer, job.shape(), rounded(rate),
-                                         chart.y_label)});
+      Series& series = is_limit(timing.peer)
+                           ? series_named(chart, timing.peer, Mark::limit, 0)
+                           : series_named(chart, timing.peer, Mark::line, chart.series.size());
+      series.points.push_back(
+          {static_cast<double>(size), rate,
+           fmt::format("{}, {}: {} {}", timing.peer, job.shape(), rounded(rate), chart.y_label)});
     }
   }
   std::ranges::stable_partition(chart.series,
@@ -57,12 +60,10 @@ Chart rate_chart(std::string_view name, const Run& run) {
 }
 
 // The lower of the two limits, over the intensities from `least` to `most`.
-Series roof(std::string name, double gflops, double bandwidth, double least, double most) {
+std::vector<Point> roof(double gflops, double bandwidth, double least, double most) {
   const double ridge = gflops / bandwidth;
   least = std::min(least, ridge / 2);
-  return {std::move(name),
-          Mark::limit,
-          {{least, least * bandwidth}, {ridge, gflops}, {std::max(most, 2 * ridge), gflops}}};
+  return {{least, least * bandwidth}, {ridge, gflops}, {std::max(most, 2 * ridge), gflops}};
 }
 
 Chart roofline(const Run& run) {
@@ -71,24 +72,27 @@ Chart roofline(const Run& run) {
   bool has_float = false, has_double = false;
   for (const Result& result : run.results) {
     const Case& job = result.job;
-    for (const char* peer : {names::cltile, names::clblast}) {
+    const auto colour = std::ranges::find(all_operations, job.operation) - all_operations.begin();
+    for (const auto& [peer, mark] :
+         {std::pair(names::cltile, Mark::dots), {names::clblast, Mark::rings}}) {
       const auto rate = result.gflops(peer);
       if (!rate || job.kind == kinds::cold) continue;
       const double intensity = job.flops() / result.bytes_moved;
       intensities.insert(intensity);
       (real_type(job.type) == Type::float64 ? has_double : has_float) = true;
-      series_named(chart, fmt::format("{} {}", peer, job.operation->name), Mark::dots)
+      series_named(chart, fmt::format("{} {}", peer, job.operation->name), mark, colour)
           .points.push_back({intensity, *rate,
                              fmt::format("{}, {}: {} GFLOP/s", peer, job.name(), rounded(*rate))});
     }
   }
-  const auto add_roof = [&](const char* name, std::optional<double> gflops) {
+  const auto add_roof = [&](const char* name, std::size_t grey, std::optional<double> gflops) {
     if (!gflops || !run.limits.gigabytes_per_second) return;
-    chart.series.push_back(roof(name, *gflops, *run.limits.gigabytes_per_second,
-                                *intensities.begin(), *intensities.rbegin()));
+    chart.series.push_back({name, Mark::limit, grey,
+                            roof(*gflops, *run.limits.gigabytes_per_second, *intensities.begin(),
+                                 *intensities.rbegin())});
   };
-  if (has_float) add_roof("float limit", run.limits.float_gflops);
-  if (has_double) add_roof("double limit", run.limits.double_gflops);
+  if (has_float) add_roof("float limit", 0, run.limits.float_gflops);
+  if (has_double) add_roof("double limit", 1, run.limits.double_gflops);
   return chart;
 }
 

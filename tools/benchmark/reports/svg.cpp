@@ -11,13 +11,22 @@ namespace {
 
 constexpr double picture_width = 720, plot_left = 68, plot_right = 696;
 constexpr double plot_top = 64, plot_bottom = 330, legend_top = 394;
-constexpr double legend_column = 160, legend_row = 20;
-constexpr std::size_t legend_columns = 4;
+constexpr double legend_column = 210, legend_row = 20;
+constexpr std::size_t legend_columns = 3;
 
 // Distinct under the common kinds of colour blindness.
 constexpr std::array colours{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
                              "#d55e00", "#56b4e9", "#8a7d00"};
-constexpr const char* limit_colour = "#555";
+constexpr std::array greys{"#444", "#aaa"};
+
+const char* colour_of(const Series& series) {
+  return series.mark == Mark::limit ? greys[series.colour % greys.size()]
+                                    : colours[series.colour % colours.size()];
+}
+
+bool has_line(const Series& series) {
+  return series.mark == Mark::line || series.mark == Mark::limit;
+}
 
 class Axis {
  public:
@@ -77,11 +86,14 @@ std::string rule(double x1, double y1, double x2, double y2, std::string_view at
   return fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" {}/>\n", x1, y1, x2, y2, attributes);
 }
 
-std::string dot(double x, double y, std::string_view colour, std::string_view tooltip) {
+std::string dot(double x, double y, const Series& series, std::string_view tooltip) {
+  if (series.mark == Mark::limit) return {};
   return fmt::format(
-      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"4\" fill=\"{}\" stroke=\"#fff\">"
+      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3.5\" fill=\"{}\" stroke=\"{}\" "
+      "stroke-width=\"1.5\">"
       "<title>{}</title></circle>\n",
-      x, y, colour, escaped(tooltip));
+      x, y, series.mark == Mark::rings ? "#fff" : colour_of(series), colour_of(series),
+      escaped(tooltip));
 }
 
 std::string grid(const Chart& chart, const Axis& x, const Axis& y) {
@@ -101,31 +113,29 @@ std::string grid(const Chart& chart, const Axis& x, const Axis& y) {
                      R"svg(text-anchor="middle" transform="rotate(-90)")svg", chart.y_label);
 }
 
-std::string stroke_of(const Series& series, std::string_view colour) {
-  return fmt::format(R"(fill="none" stroke="{}" {})", colour,
+std::string stroke_of(const Series& series) {
+  return fmt::format(R"(fill="none" stroke="{}" {})", colour_of(series),
                      series.mark == Mark::limit ? R"(stroke-width="1.5" stroke-dasharray="6 4")"
                                                 : R"(stroke-width="2")");
 }
 
-std::string plotted(const Series& series, std::string_view colour, const Axis& x, const Axis& y) {
+std::string plotted(const Series& series, const Axis& x, const Axis& y) {
   std::string corners, dots;
   for (const Point& point : series.points) {
     corners += fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
-    dots += dot(x.place(point.x), y.place(point.y), colour, point.tooltip);
+    dots += dot(x.place(point.x), y.place(point.y), series, point.tooltip);
   }
-  if (series.mark == Mark::dots) return dots;
-  const std::string line =
-      fmt::format("<polyline points=\"{}\" {}/>\n", corners, stroke_of(series, colour));
-  return series.mark == Mark::limit ? line : line + dots;
+  if (!has_line(series)) return dots;
+  return fmt::format("<polyline points=\"{}\" {}/>\n{}", corners, stroke_of(series), dots);
 }
 
-std::string legend_entry(const Series& series, std::string_view colour, std::size_t index) {
+std::string legend_entry(const Series& series, std::size_t index) {
   const std::size_t row = index / legend_columns, column = index % legend_columns;
   const double x = plot_left + static_cast<double>(column) * legend_column;
   const double y = legend_top + static_cast<double>(row) * legend_row;
   std::string svg = label(x + 28, y + 4, "", series.name);
-  if (series.mark != Mark::dots) svg += rule(x, y, x + 22, y, stroke_of(series, colour));
-  return series.mark == Mark::limit ? svg : svg + dot(x + 11, y, colour, series.name);
+  if (has_line(series)) svg += rule(x, y, x + 22, y, stroke_of(series));
+  return svg + dot(x + 11, y, series, series.name);
 }
 
 }  // namespace
@@ -150,20 +160,18 @@ std::string as_svg(const Chart& chart) {
   const std::size_t legend_rows = (chart.series.size() + legend_columns - 1) / legend_columns;
   std::string svg = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
-      R"(role="img" font-family="system-ui, sans-serif" font-size="12" fill="#222">)"
+      R"(role="img" font-family="system-ui, sans-serif" font-size="14" fill="#222">)"
       "\n<title>{2}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
       picture_width, legend_top + legend_row * static_cast<double>(legend_rows),
       escaped(chart.title));
-  svg += label(plot_left, 26, R"(font-size="16" font-weight="600")", chart.title);
+  svg += label(plot_left, 26, R"(font-size="18" font-weight="600")", chart.title);
   svg += label(plot_left, 46, R"(fill="#666")", chart.subtitle);
   svg += grid(chart, x, y);
   std::string marks;
   for (std::size_t index = 0; index < chart.series.size(); ++index) {
     const Series& series = chart.series[index];
-    const char* colour =
-        series.mark == Mark::limit ? limit_colour : colours[index % colours.size()];
-    marks.insert(0, plotted(series, colour, x, y));  // the first series lies on top
-    svg += legend_entry(series, colour, index);
+    marks.insert(0, plotted(series, x, y));  // the first series lies on top
+    svg += legend_entry(series, index);
   }
   return svg + marks + "</svg>\n";
 }

@@ -12,11 +12,13 @@ struct Point {
   std::string tooltip{};
 };
 
-enum class Mark { line, dots, limit };
+enum class Mark { line, dots, rings, limit };
 
 struct Series {
   std::string name;
   Mark mark = Mark::line;
+  /// A place in the palette. Limits have their own, of greys.
+  std::size_t colour = 0;
   std::vector<Point> points{};
 };
 
