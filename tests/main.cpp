@@ -3,10 +3,13 @@
 
 #include <cstdlib>
 
+#include "tests/support/places.hpp"
+
 int main(int argc, char** argv) {
-  setenv("XDG_CONFIG_HOME", TEST_HOME "/config", 1);
-  setenv("XDG_DATA_HOME", TEST_HOME "/data", 1);
-  setenv("CLTILE_CACHE_DIR", TEST_HOME "/cache", 1);
+  const std::string home = cltile::test::place("HOME", TEST_HOME);
+  setenv("XDG_CONFIG_HOME", (home + "/config").c_str(), 1);
+  setenv("XDG_DATA_HOME", (home + "/data").c_str(), 1);
+  setenv("CLTILE_CACHE_DIR", (home + "/cache").c_str(), 1);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "tests/command/process.hpp"
+#include "tests/support/places.hpp"
 
 namespace cltile::test {
 namespace {
@@ -122,7 +123,8 @@ TEST_F(Invert, RefusesWhatHasNoInverse) {
 }
 
 TEST_F(Invert, TheExampleIsAsAccurateAsWithLapack) {
-  expect_as_good_as_lapack(CLTILE_SOURCE_FOLDER "/examples/data/covariance.csv");
+  expect_as_good_as_lapack(place("SOURCE_FOLDER", CLTILE_SOURCE_FOLDER) +
+                           "/examples/data/covariance.csv");
 }
 
 TEST_F(Invert, RealMatricesAreAsAccurateAsWithLapack) {

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "tests/support/places.hpp"
 #include "tools/formats/read.hpp"
 
 namespace cltile::test {
@@ -12,7 +13,8 @@ Outcome CommandTest::run(const std::string& command) const {
   const ScratchFolder streams;
   const std::string line =
       fmt::format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >'{}' 2>'{}'", folder.path(),
-                  CLTILE_COMMAND_FOLDER, command, streams.path("out"), streams.path("err"));
+                  place("COMMAND_FOLDER", CLTILE_COMMAND_FOLDER), command, streams.path("out"),
+                  streams.path("err"));
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
 }

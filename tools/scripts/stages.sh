@@ -2,7 +2,7 @@
 # The stages of tools/test, which sets $all, $strict, $suites, $stage and $results.
 
 everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 clblast emulated rusticl)
-thorough_stages=(subproject asan tsan)
+thorough_stages=(archive subproject asan tsan)
 slow_stages=(static scalapack)
 
 stage_main() {
@@ -23,6 +23,7 @@ stage_main() {
 
 stage_blas() { labelled test_blas; }
 stage_install() { labelled cltile cltile_blas cltile_command; }
+stage_archive() { labelled cltile_command cltile_benchmarks test_benchmark; }
 stage_subproject() { labelled; }
 stage_static() { labelled; }
 stage_scalapack() {

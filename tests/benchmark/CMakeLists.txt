@@ -1,0 +1,6 @@
+if(TARGET cltile_benchmark)
+  cltile_add_tests(benchmark LIBRARIES cltile_benchmark)
+  if(UNIX)
+    cltile_add_script_test(benchmark.archive archive archive.sh)
+  endif()
+endif()
