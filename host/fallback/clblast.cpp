@@ -161,6 +161,7 @@ void check_clblast(runtime::Call& call, const Product& product) {
 
 const char* clblast_obstacle(const plan::Target& target, Type type) {
   if (!runtime::is_built_with_clblast) return "cltile was built without CLBlast";
+  if (target.loop_limit != 0) return "this device would cut CLBlast's loops short";
   return target.emulates(type) ? "CLBlast cannot compute in emulated double" : nullptr;
 }
 

@@ -12,9 +12,7 @@ Value memory_info(cl_mem buffer, cl_mem_info query) {
   Value value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): some of the values are handles.
   const cl_int code = clGetMemObjectInfo(buffer, query, sizeof value, &value, nullptr);
-  if (code != CL_SUCCESS) {
-    throw DeviceError(code, fmt::format("clGetMemObjectInfo failed with code {}", code));
-  }
+  runtime::check(code, "clGetMemObjectInfo");
   return value;
 }
 
@@ -90,6 +88,22 @@ Checked Checks::operand(std::string_view name, const View& view, Access access) 
     refuse("{} ({}) is an output, but the matrices of its batch overlap", name, describe(view));
   }
   return checked;
+}
+
+void Checks::check_wait_list(const WaitList& after) const {
+  for (std::size_t index = 0; cl_event event : after.events()) {
+    cl_context owner = nullptr;
+    if (event != nullptr) {
+      const cl_int code =
+          clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &owner, nullptr);
+      if (code != CL_INVALID_EVENT) runtime::check(code, "clGetEventInfo");
+    }
+    if (owner != context_.opencl_context()) {
+      refuse("event {} of the wait list {}", index,
+             owner == nullptr ? "is not valid" : "belongs to another OpenCL context");
+    }
+    ++index;
+  }
 }
 
 void Checks::check_fields(std::string_view name, const View& view) const {

@@ -53,9 +53,10 @@ class Checks {
   std::string description() const;
 
   const Context& context() const { return context_; }
-  /// `runtime::run_call`, under that description.
+  /// `runtime::run_call`, under that description, once the wait list is checked.
   template <class Body>
   Event run(const WaitList& after, const Body& body) const {
+    check_wait_list(after);
     return runtime::run_call(context_, after, body, description());
   }
 
@@ -69,6 +70,7 @@ class Checks {
     return context_.session().log.is_on() || context_.session().options.verify;
   }
   [[noreturn]] void refuse_with(std::string_view reason) const;
+  void check_wait_list(const WaitList& after) const;
   void check_fields(std::string_view name, const View& view) const;
   void check_buffer(Checked& checked, const View& view, Access access) const;
 

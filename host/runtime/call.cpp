@@ -7,23 +7,6 @@
 #include "host/runtime/event.hpp"
 
 namespace cltile::runtime {
-namespace {
-
-void check_wait_list(std::span<const cl_event> events, cl_context own) {
-  for (std::size_t index = 0; index < events.size(); ++index) {
-    cl_context context = nullptr;
-    if (events[index] != nullptr) {
-      clGetEventInfo(events[index], CL_EVENT_CONTEXT, sizeof(cl_context), &context, nullptr);
-    }
-    if (context != own) {
-      throw InvalidArgument(
-          fmt::format("event {} of the wait list {}", index,
-                      context == nullptr ? "is not valid" : "belongs to another OpenCL context"));
-    }
-  }
-}
-
-}  // namespace
 
 ScratchMatrix::ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& shape)
     : lease_(scratch, shape.batch_step * shape.batch * static_cast<plan::Count>(size_of(type))),
@@ -57,7 +40,6 @@ Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record
       scratch_(session.scratch),
       record_(record),
       pending_(after) {
-  check_wait_list(after, session.context.get());
   if (is_unfinished(session.latest)) {
     first_waits_.assign(after.begin(), after.end());
     first_waits_.push_back(session.latest.get());

@@ -13,7 +13,11 @@ Event::~Event() {
 }
 
 void Event::wait() const {
-  if (event_ != nullptr) runtime::check(clWaitForEvents(1, &event_), "clWaitForEvents");
+  if (event_ == nullptr) return;
+  const cl_int code = clWaitForEvents(1, &event_);
+  // If the wait itself failed, a transfer may still use memory that the exception will free.
+  if (code != CL_SUCCESS) clWaitForEvents(1, &event_);
+  runtime::check(code, "clWaitForEvents");
 }
 
 cl_int runtime::status_of(Handle<cl_event> event) {

@@ -171,7 +171,7 @@ TEST_F(Refusal, ObjectsOfAnotherContextOrKind) {
                  "gemm: the buffer of b belongs to another OpenCL context than the queue");
   const Event foreign_event = upload(other, counting<float>(16), foreign.view());
   EXPECT_REFUSED(fill(context, 0, a, foreign_event),
-                 "event 0 of the wait list belongs to another OpenCL context");
+                 "fill: event 0 of the wait list belongs to another OpenCL context");
   EXPECT_REFUSED(fill(context, 0, a, Event()), "event 0 of the wait list is not valid");
 
   const cl_image_format format{CL_RGBA, CL_FLOAT};

@@ -1,0 +1,204 @@
+// Deliberately broken kernels, and where the operations go instead.
+#include <cltile/cltile.h>
+
+#include "host/ops/c/shim.hpp"
+#include "host/runtime/options.hpp"
+#include "host/runtime/session.hpp"
+#include "tests/support/broken_kernels.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/exact.hpp"
+#include "tests/support/scoped_variable.hpp"
+
+namespace cltile::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+
+constexpr const char* does_not_build = "undeclared_name = 1;";
+constexpr const char* doubles_alpha = "alpha.x *= 2;";
+constexpr const char* does_nothing = "return;";
+
+auto is_switch(const char* operation, Kernels from, Kernels to, const char* reason) {
+  return AllOf(Field(&Fallback::operation, operation), Field(&Fallback::type, Type::float32),
+               Field(&Fallback::from, from), Field(&Fallback::to, to),
+               Field(&Fallback::reason, HasSubstr(reason)));
+}
+
+class Broken : public testing::Test {
+ protected:
+  Context context_with(const Breakage& breakage, ContextOptions options = {}) const {
+    const ScopedVariable unforced("CLTILE_KERNELS", "");
+    options.no_disk_cache = true;
+    Context context(shared_context().queue(), options);
+    break_kernels(context, breakage);
+    return context;
+  }
+  void SetUp() override {
+    if (context_with({}).kernels() != Kernels::cpu) GTEST_SKIP() << "these need a CPU device";
+  }
+
+  static void expect_right_product(const Context& context) {
+    const ExactProduct product(context, 70, 50, 60);
+    product.enqueue(context);
+    EXPECT_EQ(product.c.read(), product.expected);
+  }
+  void expect_right_inverse(const Context& context, std::size_t n) {
+    const HostMatrix a = random_matrix(random, Type::float32, n, n) + Number(n) * identity(n);
+    const DeviceMatrix inverse(Type::float32, a);
+    const Report report = invert(context, inverse, inverse);
+    EXPECT_GT(report.rcond, 0.1);
+    EXPECT_LT(relative_error(inverse.read(), inverse_of(a)), 4 * static_cast<double>(n) * 0x1p-24);
+  }
+
+  Random random{9};
+};
+
+TEST_F(Broken, AProductThatDoesNotBuildGoesToTheNextFamilyAndSaysWhy) {
+  std::string log;
+  const Context context = context_with({"gemm/", does_not_build, true},
+                                       {.log_callback = [&](auto line) { log += line; }});
+  expect_right_product(context);
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local, "undeclared_name")));
+  EXPECT_THAT(log, AllOf(HasSubstr("local family, as a fallback"), HasSubstr("failed to build")));
+
+  context.session().programs.edit_source = [](const auto& kernel, auto&) {
+    ADD_FAILURE() << kernel.file() << " was built again";
+  };
+  expect_right_product(context);
+  EXPECT_EQ(fallbacks(context).size(), 1);
+}
+
+TEST_F(Broken, AWrongProductNeverReachesTheCaller) {
+  const Context context = context_with({"gemm/", doubles_alpha, true});
+  expect_right_product(context);
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local,
+                                    "failed its known-answer check: element (")));
+
+  const Context unchecked = context_with({"gemm/", doubles_alpha, true});
+  skip_known_answer_checks(unchecked);
+  const ExactProduct product(unchecked, 70, 50, 60);
+  product.enqueue(unchecked);
+  EXPECT_NE(product.c.read(), product.expected);
+}
+
+TEST_F(Broken, TheCheckBuildsNoOtherProgram) {
+  const auto programs_built = [&](bool checks) {
+    std::vector<std::string> built;
+    const Context context = context_with({});
+    context.session().programs.edit_source = [&](const auto& kernel, auto&) {
+      built.push_back(std::string(kernel.file()) + kernel.build_options());
+    };
+    if (!checks) skip_known_answer_checks(context);
+    ExactProduct(context, 2, 2, 2).enqueue(context);
+    ExactProduct(context, 3, 3, 20000).enqueue(context);
+    expect_right_product(context);
+    expect_right_inverse(context, 4);
+    EXPECT_EQ(context.session().verdicts.size(), checks ? built.size() : 0);
+    return built;
+  };
+  EXPECT_EQ(programs_built(true), programs_built(false));
+}
+
+TEST_F(Broken, AWrongCopyOrFillGoesToTheNextFamily) {
+  const Context context = context_with({"copy/", does_nothing, true});
+  const DeviceMatrix a(Type::float32, HostMatrix(4, 4));
+  const DeviceMatrix b(Type::float32, HostMatrix(4, 4));
+  set_identity(context, a);
+  copy(context, a, b);
+  EXPECT_EQ(b.read(), identity(4));
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("fill", Kernels::cpu, Kernels::local, "copy/fill.cl"),
+                          is_switch("copy", Kernels::cpu, Kernels::local, "copy/copy.cl")));
+}
+
+TEST_F(Broken, AWrongInversionGoesToTheNextFamily) {
+  const Context context = context_with({"invert/", does_nothing, true});
+  expect_right_inverse(context, 7);
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("invert", Kernels::cpu, Kernels::local, "known-answer check")));
+}
+
+TEST_F(Broken, AForcedFamilyIsAnErrorThatCarriesTheBuildLog) {
+  const Context context = context_with({"gemm/", does_not_build}, {.kernels = Kernels::cpu});
+  const ExactProduct product(context, 70, 50, 60);
+  EXPECT_ERROR(product.enqueue(context), BuildError, "failed to build with \"-cl-std=");
+  EXPECT_ERROR(product.enqueue(context), BuildError, "undeclared_name");
+  EXPECT_EQ(product.c.read(), product.host_c);
+  EXPECT_THAT(fallbacks(context), testing::IsEmpty());
+}
+
+TEST_F(Broken, AForcedFamilyThatComputesWronglyIsAnErrorEveryTime) {
+  const Context context = context_with({"gemm/", doubles_alpha}, {.kernels = Kernels::cpu});
+  const ExactProduct product(context, 70, 50, 60);
+  for (int call = 0; call < 2; ++call) {
+    EXPECT_ERROR(product.enqueue(context), BuildError, "known-answer check");
+  }
+  EXPECT_EQ(product.c.read(), product.host_c);
+}
+
+TEST_F(Broken, WithNowhereLeftToGoTheErrorListsEveryFailure) {
+  const Context context = context_with({"", does_not_build}, {.emulate_double = true});
+  const ExactProduct product(context, 3, 3, 3, Type::float64);
+  EXPECT_THAT(
+      [&] { product.enqueue(context); },
+      testing::ThrowsMessage<BuildError>(AllOf(
+          HasSubstr("gemm: no double kernels work on"), HasSubstr("\ncpu kernels: gemm/"),
+          HasSubstr("\nlocal kernels: gemm/"),
+          HasSubstr(runtime::is_built_with_clblast ? "emulated double" : "without CLBlast"))));
+  EXPECT_ERROR(fill(context, 0, product.c), BuildError, "CLBlast cannot stand in");
+  EXPECT_EQ(product.c.read(), product.host_c);
+}
+
+TEST_F(Broken, TheCInterfaceGivesTheReason) {
+  const cltile_context context{context_with({"gemm/", does_not_build, true})};
+  EXPECT_EQ(cltile_fallback_count(&context), 0);
+  expect_right_product(context.context);
+  cltile_fallback step{};
+  ASSERT_EQ(cltile_fallback_count(&context), 1);
+  ASSERT_EQ(cltile_fallback_get(&context, 0, &step), CLTILE_OK);
+  EXPECT_STREQ(step.operation, "gemm");
+  EXPECT_EQ(std::tuple(step.type, step.from, step.to),
+            std::tuple(CLTILE_FLOAT, CLTILE_KERNELS_CPU, CLTILE_KERNELS_LOCAL));
+  EXPECT_THAT(step.reason, HasSubstr("undeclared_name"));
+  EXPECT_EQ(cltile_fallback_get(&context, 1, &step), CLTILE_INVALID_ARGUMENT);
+}
+
+#ifdef CLTILE_WITH_CLBLAST
+
+TEST_F(Broken, WithEveryFamilyBrokenProductsAndUpdatesEndAtClblast) {
+  const Context products = context_with({"gemm/", does_not_build});
+  expect_right_product(products);
+  EXPECT_THAT(fallbacks(products),
+              ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local, "undeclared_name"),
+                          is_switch("gemm", Kernels::local, Kernels::clblast, "undeclared_name")));
+
+  const Context updates = context_with({"rank1/", does_nothing});
+  const ExactProduct outer(updates, 9, 8, 1);
+  rank1_update(updates, 2, outer.a, outer.b, outer.c);
+  EXPECT_EQ(outer.c.read(), outer.expected + Number(2) * outer.host_c);
+  EXPECT_THAT(fallbacks(updates).back(),
+              is_switch("rank1_update", Kernels::local, Kernels::clblast, "known-answer check"));
+}
+
+TEST_F(Broken, InversionEndsAtOurEliminationOverClblast) {
+  const Context context = context_with({"invert/small.cl", does_not_build});
+  expect_right_inverse(context, 60);
+  EXPECT_THAT(fallbacks(context).back(),
+              is_switch("invert", Kernels::local, Kernels::clblast, "invert/small.cl"));
+}
+
+#else
+
+TEST_F(Broken, WithoutClblastItCannotBeForced) {
+  EXPECT_ERROR(context_with({}, {.kernels = Kernels::clblast}), Unsupported, "without CLBlast");
+}
+
+#endif
+
+}  // namespace
+}  // namespace cltile::test
