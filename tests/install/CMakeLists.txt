@@ -14,6 +14,7 @@ if(TARGET cltile_command)
 endif()
 cltile_add_script_test(install.fetch_content subproject fetch_content.sh)
 cltile_add_script_test(install.static static static.sh)
+cltile_add_script_test(install.run_script run run_script.sh)
 
 # Never built here: these tell editors and clang-tidy how the examples compile.
 foreach(example find_package fetch_content)

@@ -3,7 +3,7 @@
 
 everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 clblast emulated rusticl)
 thorough_stages=(archive subproject asan tsan)
-slow_stages=(static scalapack)
+slow_stages=(run static scalapack)
 
 stage_main() {
   local left_out=
@@ -25,6 +25,7 @@ stage_blas() { labelled test_blas; }
 stage_install() { labelled cltile cltile_blas cltile_command; }
 stage_archive() { labelled cltile_command cltile_benchmarks test_benchmark; }
 stage_subproject() { labelled; }
+stage_run() { labelled; }
 stage_static() { labelled; }
 stage_scalapack() {
   require "${mpi_packages[@]}"
