@@ -92,11 +92,14 @@ void enqueue_product(Call& call, const fallback::Product& product) {
   const plan::GemmProblem problem{product.type(), product.a.shape, product.b.shape,
                                   product.c.shape};
   if (const auto most = plan::gemm_block(call.target(), problem)) {
-    const auto is_summed_as_stored = [](const Operand& x) { return x.type != Type::float16; };
+    // Half is staged in float only where k is cut, so that it is still rounded once.
+    const auto needs_no_stage = most->depth >= problem.k()
+                                    ? +[](const Operand&) { return true; }
+                                    : +[](const Operand& x) { return x.type != Type::float16; };
     const auto multiply = [](Call& inner, const fallback::Product& block) {
       enqueue_gemm(inner, block.alpha, block.a, block.b, block.beta, block.c);
     };
-    multiply_in_blocks(call, product, *most, {is_summed_as_stored, is_summed_as_stored, multiply});
+    multiply_in_blocks(call, product, *most, {needs_no_stage, needs_no_stage, multiply});
   } else if (plan::multiplies_in_pairs(call.target(), problem)) {
     fallback::run(call, PairProductStep{product});
   } else {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/plan/copy.hpp"
+#include "host/plan/gemm_gpu.hpp"
 #include "host/plan/pair_gemm.hpp"
 
 namespace cltile::plan {
@@ -19,7 +20,9 @@ Count deepest_product(const Target& target) {
 
 std::optional<GemmBlock> gemm_block(const Target& target, const GemmProblem& problem) {
   const Count deepest = deepest_product(target);
-  if (problem.k() <= deepest && !multiplies_in_pairs(target, problem)) return std::nullopt;
+  if (problem.k() <= deepest && !multiplies_in_pairs(target, problem)) {
+    return target.is_cpu() ? std::nullopt : gpu_gemm_block(target, problem);
+  }
 
   // Also keeps a launch short when every sum of an emulated product takes the slow way.
   constexpr Count unit = 16;

@@ -12,7 +12,7 @@ struct GemmBlock {
   Count rows, cols, depth, items;
 };
 
-/// None, unless the product is too large for plain pairs' scratch memory or the device's loops.
+/// None, unless the product is too large for scratch memory or for the device's loops.
 std::optional<GemmBlock> gemm_block(const Target& target, const GemmProblem& problem);
 
 /// Every kernel that a product of this type can need, whole or in blocks.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/plan/cpu_blocking.hpp"
 #include "host/plan/gemm_division.hpp"
 #include "host/plan/register_tile.hpp"
 
@@ -21,10 +22,8 @@ struct Packing {
 };
 
 Packing packing_for(const Target& target, Type type) {
-  const RegisterTile tile = register_tile(target, type);
-  const Count depth = target.element_bytes(type) > 8 ? 128 : 256;
-  const Count sliver_bytes = tile.rows() * depth * target.element_bytes(type);
-  return {tile, depth, std::max<Count>(192 * kibibyte / sliver_bytes, 1)};
+  const Blocking blocking = cpu_blocking(target, type);
+  return {{blocking.width, blocking.vectors, blocking.columns}, blocking.depth, blocking.slivers};
 }
 
 KernelSpec blocked_kernel(const Target& target, Type type) {

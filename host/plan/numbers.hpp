@@ -1,6 +1,7 @@
 // The integer arithmetic of tiling.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 namespace cltile::plan {
@@ -10,6 +11,10 @@ using Count = std::int64_t;
 
 constexpr Count divide_up(Count count, Count size) { return (count + size - 1) / size; }
 constexpr Count round_up(Count count, Count size) { return divide_up(count, size) * size; }
+
+constexpr Count floor_power_of_two(Count count) {
+  return static_cast<Count>(std::bit_floor(static_cast<std::uint64_t>(count)));
+}
 
 /// The size of the fewest equal pieces, each a multiple of `unit` and no larger than about
 /// `limit`, that cover `count`.

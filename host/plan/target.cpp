@@ -62,8 +62,7 @@ Count Target::vector_registers() const {
 }
 
 Count Target::group_size(Count wanted) const {
-  return static_cast<Count>(
-      std::bit_floor(static_cast<std::uint64_t>(std::clamp<Count>(wanted, 1, max_group_size))));
+  return floor_power_of_two(std::clamp<Count>(wanted, 1, max_group_size));
 }
 
 void Target::require_loops(std::string_view operation, Count side, Count turns_per_row) const {
@@ -75,7 +74,7 @@ void Target::require_loops(std::string_view operation, Count side, Count turns_p
       operation, facts->name, loop_limit, largest, side));
 }
 
-Target make_target(const DeviceFacts& facts, const ContextOptions& options) {
+Target make_target(const DeviceFacts& facts, const ContextOptions& options, const Tuning* tuning) {
   if (options.kernels == Kernels::subgroup && !runs_subgroup_kernels(facts)) {
     throw Unsupported("the subgroup kernels need cl_intel_subgroups at size 8 or 16, which " +
                       facts.name + " lacks");
@@ -89,7 +88,8 @@ Target make_target(const DeviceFacts& facts, const ContextOptions& options) {
           .max_group_size = static_cast<Count>(facts.max_group_size),
           .loop_limit = loop_limit_of(facts),
           .emulate_double = options.emulate_double || !facts.fp64.supported,
-          .flush_denormals = options.flush_denormals};
+          .flush_denormals = options.flush_denormals,
+          .tuning = tuning};
 }
 
 }  // namespace cltile::plan

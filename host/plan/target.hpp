@@ -9,7 +9,9 @@
 
 namespace cltile::plan {
 
-/// Cheap to copy. It borrows the facts.
+struct Tuning;
+
+/// Cheap to copy. It borrows the facts and the tuning.
 struct Target {
   const DeviceFacts* facts = nullptr;
   Kernels family = Kernels::cpu;  ///< cpu, local or subgroup
@@ -20,6 +22,7 @@ struct Target {
   bool flush_denormals = false;
   /// Emulated double's buffers hold pairs of floats: the inside of a large emulated product.
   bool plain_pairs = false;
+  const Tuning* tuning = nullptr;
 
   bool is_cpu() const { return family == Kernels::cpu; }
   Count compute_units() const { return facts->compute_units; }
@@ -45,6 +48,7 @@ struct Target {
 };
 
 /// Throws Unsupported where the options force a family that the device cannot run.
-Target make_target(const DeviceFacts& facts, const ContextOptions& options = {});
+Target make_target(const DeviceFacts& facts, const ContextOptions& options = {},
+                   const Tuning* tuning = nullptr);
 
 }  // namespace cltile::plan

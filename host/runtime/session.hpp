@@ -8,7 +8,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "host/plan/target.hpp"
+#include "host/plan/tuning.hpp"
 #include "host/runtime/log.hpp"
 #include "host/runtime/opencl.hpp"
 #include "host/runtime/programs.hpp"
@@ -29,11 +29,13 @@ class Session {
   }
 
   const ContextOptions options;
-  const cl::CommandQueue queue;
   const cl::Context context;
+  const cl::CommandQueue queue;
   const cl::Device device;
   const bool out_of_order;
   DeviceFacts facts;  ///< changed only by tests, to plan as for another device
+  /// Only the tuner and tests change it, between the calls of a context of their own.
+  plan::Tuning tuning;
   const plan::Target target;
 
   /// These two have locks of their own.

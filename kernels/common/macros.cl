@@ -12,7 +12,8 @@
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Unlike get_group_id, this counts on across the launches that a long job is cut into.
-INLINE uint group_index(void) { return (uint)(get_global_id(0) / GROUP); }
+// Unlike get_global_id, it lets a GPU's compiler keep one copy for the whole group.
+INLINE uint group_index(void) { return (uint)(get_group_id(0) + get_global_offset(0) / GROUP); }
 INLINE int index_in_group(void) { return GROUP == 1 ? 0 : (int)get_local_id(0); }
 
 INLINE int divide_up(int count, int size) { return (count + size - 1) / size; }

@@ -1,0 +1,144 @@
+#include "host/plan/gpu_tiles.hpp"
+
+#include <bit>
+
+namespace cltile::plan {
+namespace {
+
+constexpr Count smallest_group = 64;
+
+// A power of two. Emulated arithmetic needs half of the registers for its intermediate values.
+Count sums_within(const Target& target, Type type, Count bytes) {
+  const Count sums = bytes / target.element_bytes(type) / (target.emulates(type) ? 2 : 1);
+  return floor_power_of_two(std::max<Count>(sums, 2));
+}
+
+// The shorter side of the squarest rectangle whose sides and area are powers of two.
+Count shorter_side(Count area) {
+  return Count{1} << (std::countr_zero(static_cast<std::uint64_t>(area)) / 2);
+}
+
+bool fits(const Target& target, Type type, const GpuTile& tile) {
+  return tile.group_size() <= target.max_group_size &&
+         tile.local_bytes(target.element_bytes(type)) <=
+             static_cast<Count>(target.facts->local_memory);
+}
+
+// A work-item's sums take about half of the registers that it can have without starving the rest.
+Count sum_bytes_of(Vendor vendor) {
+  switch (vendor) {
+    case Vendor::nvidia: return 512;
+    case Vendor::amd: return 256;
+    case Vendor::arm:
+    case Vendor::qualcomm: return 64;
+    default: return 128;
+  }
+}
+
+// Without a depth, takes the least at which each work-item has a vector of each panel to load.
+GpuTile local_tile(const Target& target, Type type, Count items, Count sum_bytes, Count depth = 0) {
+  const Count sums = sums_within(target, type, sum_bytes);
+  GpuTile tile;
+  tile.columns = shorter_side(sums);
+  tile.width = std::min(tile.columns, 16 / target.real_bytes(type));
+  tile.vectors = sums / tile.columns / tile.width;
+  tile.down = shorter_side(items);
+  tile.across = items / tile.down;
+  const Count even_depth = items * tile.width / std::min(tile.rows(), tile.cols());
+  tile.depth = depth > 0 ? depth : target.emulates(type) ? 4 : std::clamp<Count>(even_depth, 8, 16);
+  while (tile.depth > 4 && !fits(target, type, tile)) tile.depth /= 2;
+  return tile;
+}
+
+bool has_subgroup_size(const Target& target, Count size) {
+  return std::ranges::count(target.facts->subgroup_sizes, size) > 0;
+}
+
+// A thread has 128 registers of 8 floats, or of 16 on the devices that have no size 8. Floats fill
+// half of them with sums. Other types load through more registers, and do more with each load.
+GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink = 1) {
+  const Count lane_bytes = size == 16 && has_subgroup_size(target, 8) ? 256 : 512;
+  const Count sums =
+      sums_within(target, type, lane_bytes / (type == Type::float32 ? 2 : 4) / shrink);
+  GpuTile tile;
+  tile.subgroup = size;
+  tile.width = 1;
+  tile.vectors = sums >= 64 ? 4 : sums >= 8 ? 2 : 1;
+  tile.columns = sums / tile.vectors;
+  tile.depth = target.emulates(type) ? 4 : type == Type::float32 ? 16 : 8;
+  tile.down = tile.across = 2;
+  return tile;
+}
+
+GpuTile largest_tile(const Target& target, Type type) {
+  if (target.family == Kernels::subgroup) {
+    return subgroup_tile(target, type, has_subgroup_size(target, 8) ? 8 : 16);
+  }
+  // NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
+  // compiler to stay within 128 registers, which nothing can make it do.
+  const Vendor vendor = target.facts->vendor;
+  const Count items = target.group_size(vendor == Vendor::nvidia ? 128 : 256);
+  return local_tile(target, type, items, sum_bytes_of(vendor));
+}
+
+}  // namespace
+
+Count GpuTile::local_bytes(Count element_bytes) const {
+  // Two panels of each operand. The skew adds under 32 elements, or a vector per run, to each.
+  const Count skew = std::max<Count>(32, depth);
+  return subgroup > 0 ? 0 : 2 * ((rows() + cols()) * depth + 2 * skew) * element_bytes;
+}
+
+TileLadder tile_ladder(const Target& target, Type type) {
+  TileLadder ladder;
+  if (target.max_group_size < smallest_group) return ladder;
+  const auto& tuned = tuned_blocking(target, type);
+  const GpuTile first =
+      tuned && fits(target, type, {*tuned}) ? GpuTile{*tuned} : largest_tile(target, type);
+  if (fits(target, type, first)) ladder.add(first);
+  // The tuner has timed its tile against the larger ones, which estimates must not bring back.
+  const auto offer = [&](const GpuTile& tile) {
+    const bool is_smaller = tile.rows() * tile.cols() < first.rows() * first.cols();
+    if (fits(target, type, tile) && (is_smaller || first.subgroup > 0)) ladder.add(tile);
+  };
+  if (target.family == Kernels::subgroup) {
+    offer(local_tile(target, type, smallest_group, 64));  // for a C smaller than one block
+  } else {
+    const Count sum_bytes = std::min<Count>(sum_bytes_of(target.facts->vendor), 256);
+    offer(local_tile(target, type, target.group_size(128), sum_bytes / 2));
+    offer(local_tile(target, type, smallest_group, sum_bytes / 4));
+  }
+  return ladder;
+}
+
+std::vector<Blocking> gpu_candidates(const Target& target, Type type) {
+  std::vector<Blocking> candidates;
+  if (target.max_group_size < smallest_group) return candidates;
+  const auto offer = [&](const GpuTile& tile) {
+    if (fits(target, type, tile)) candidates.push_back(tile);
+  };
+  offer(largest_tile(target, type));
+  if (target.family == Kernels::subgroup) {
+    for (const Count shrink : {1, 2}) {
+      for (const Count across : {2, 4}) {
+        for (const Count size : {8, 16}) {
+          GpuTile tile = subgroup_tile(target, type, size, shrink);
+          tile.across = across;
+          if (has_subgroup_size(target, size)) offer(tile);
+        }
+      }
+    }
+    return candidates;
+  }
+  for (const Count depth : {8, 16}) {
+    for (const Count items : {256, 128, 64}) {
+      for (const Count sum_bytes : {512, 256, 128, 64}) {
+        if (sum_bytes > 2 * sum_bytes_of(target.facts->vendor)) continue;
+        offer(local_tile(target, type, items, sum_bytes, depth));
+      }
+    }
+  }
+  return candidates;
+}
+
+}  // namespace cltile::plan

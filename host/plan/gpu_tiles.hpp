@@ -1,0 +1,41 @@
+// The tiles of gemm/local.cl and gemm/subgroup.cl, derived from a GPU's registers.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "host/plan/tuning.hpp"
+
+namespace cltile::plan {
+
+/// A blocking of either family. A sub-group, or else one work-item, owns a block of the tile.
+struct GpuTile : Blocking {
+  Count lanes() const { return std::max<Count>(subgroup, 1); }
+  Count item_rows() const { return vectors * width; }
+  Count block_rows() const { return item_rows() * lanes(); }
+  Count rows() const { return down * block_rows(); }
+  Count cols() const { return across * columns; }
+  Count group_size() const { return down * across * lanes(); }
+  Count local_bytes(Count element_bytes) const;
+};
+
+/// Up to three tiles, the largest first. It allocates nothing.
+class TileLadder {
+ public:
+  void add(const GpuTile& tile) { tiles_.at(count_++) = tile; }
+  auto begin() const { return tiles_.begin(); }
+  auto end() const { return tiles_.begin() + count_; }
+
+ private:
+  std::array<GpuTile, 3> tiles_{};
+  std::ptrdiff_t count_ = 0;
+};
+
+/// The tiles that the planner chooses among. There are none for groups of under 64 work-items.
+TileLadder tile_ladder(const Target& target, Type type);
+
+/// See `candidate_blockings`.
+std::vector<Blocking> gpu_candidates(const Target& target, Type type);
+
+}  // namespace cltile::plan

@@ -1,0 +1,29 @@
+#include "host/plan/tuning.hpp"
+
+#include <algorithm>
+
+#include "host/plan/cpu_blocking.hpp"
+#include "host/plan/gpu_tiles.hpp"
+
+namespace cltile::plan {
+
+const Tuning& tuning_of(const Target& target) {
+  static constexpr Tuning defaults;
+  const bool applies = target.tuning != nullptr && target.tuning->family == target.family;
+  return applies ? *target.tuning : defaults;
+}
+
+const std::optional<Blocking>& tuned_blocking(const Target& target, Type type) {
+  return tuning_of(target).blockings.at(static_cast<int>(type));
+}
+
+std::vector<Blocking> candidate_blockings(const Target& target, Type type) {
+  std::vector<Blocking> distinct;
+  for (const Blocking& blocking :
+       target.is_cpu() ? cpu_candidates(target, type) : gpu_candidates(target, type)) {
+    if (std::ranges::count(distinct, blocking) == 0) distinct.push_back(blocking);
+  }
+  return distinct;
+}
+
+}  // namespace cltile::plan

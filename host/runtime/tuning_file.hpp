@@ -1,0 +1,57 @@
+// The JSON file that `cltile tune` writes and contexts read. docs/tuning.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/plan/tuning.hpp"
+
+namespace cltile::runtime {
+
+/// As a tuning file's name, turns tuning off.
+inline constexpr std::string_view no_tuning_file = "none";
+
+struct TuningTrial {
+  plan::Blocking blocking{};
+  double speedup = 0;     ///< over the default; zero after a failure
+  std::string failure{};  ///< why the blocking cannot be used
+
+  friend bool operator==(const TuningTrial&, const TuningTrial&) = default;
+};
+
+struct TuningEntry {
+  std::string device{};  ///< empty for any
+  std::string driver{};  ///< likewise
+  Kernels family = Kernels::cpu;
+  Type type = Type::float32;
+  plan::Blocking blocking{};
+  std::vector<TuningTrial> trials{};
+
+  bool is_for(const DeviceFacts& facts) const {
+    return (device.empty() || device == facts.name) && (driver.empty() || driver == facts.driver);
+  }
+  friend bool operator==(const TuningEntry&, const TuningEntry&) = default;
+};
+
+/// Throws InvalidArgument with the cause.
+std::vector<TuningEntry> parse_tuning(std::string_view text);
+std::string format_tuning(std::span<const TuningEntry> entries);
+/// As in "width 8, vectors 2".
+std::string describe(const plan::Blocking& blocking);
+
+/// Throws InvalidArgument where an entry for the target is not one of its candidates.
+plan::Tuning tuning_for(std::span<const TuningEntry> entries, const plan::Target& target);
+
+/// In the user's configuration folder. Empty where there is none.
+std::filesystem::path default_tuning_file();
+
+/// Throws InvalidArgument, naming the file.
+std::vector<TuningEntry> read_tuning_file(const std::filesystem::path& path);
+
+/// From the file that the options name, which must be for this device, or else the default file.
+plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options);
+
+}  // namespace cltile::runtime

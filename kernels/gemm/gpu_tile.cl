@@ -1,0 +1,123 @@
+// What the GPU kernels share: which tile of C a work-group takes, and how a work-item's sums leave
+// its registers.
+//
+//   VECTORS, COLUMNS  a work-item's sums: VECTORS vectors in each of COLUMNS columns
+#pragma once
+
+#include "gemm/product.cl"
+
+#define FOR_SUMS(i, j) \
+  UNROLL for (int j = 0; j < COLUMNS; ++j) UNROLL for (int i = 0; i < VECTORS; ++i)
+
+// Unrolls DEPTH steps, at most 16, by repetition: Intel's compiler loses the pragma on long loops.
+#define TWICE(text) text text
+#define FOR_STEPS(step, call)                             \
+  do {                                                    \
+    int step = -1;                                        \
+    TWICE(TWICE(TWICE(TWICE(if (++step < DEPTH) call;)))) \
+  } while (false)
+
+// Whether an element has the same bits in a buffer as in a register.
+#define STORED_AS_COMPUTED (PRECISION != 16 && !EMULATED)
+
+typedef struct {
+  int product, row, col;
+} Place;
+
+// Groups walk C in bands of tiles, so those that run together share their operands in the cache.
+INLINE Place place_of_group(Shape c, Cut cut) {
+  const uint band = 8;
+  const uint down = divide_up(c.rows, cut.tile_rows), across = divide_up(c.cols, cut.tile_cols);
+  const uint tile = group_index() % (down * across);
+  const uint top = tile / (band * across) * band;
+  const uint height = min(band, down - top), in_band = tile - top * across;
+  const Place place = {group_index() / (down * across), (top + in_band % height) * cut.tile_rows,
+                       in_band / height * cut.tile_cols};
+  return place;
+}
+
+// vload and vstore promise so little alignment that NVIDIA splits them into scalars.
+enum { CASTS_TO_VECTORS = STORED_AS_COMPUTED && WIDTH > 1 };
+
+// Whether the functions below may be used at `address`, and at any multiple of `step` from it.
+INLINE bool is_aligned(const __global stored* address, long step) {
+  return !CASTS_TO_VECTORS || ((size_t)address | step * sizeof(element)) % sizeof(real_v) == 0;
+}
+
+typedef union {
+  real_v vector[PLANES];
+  element lane[WIDTH];
+} Interleaved;
+
+INLINE element_v load_aligned_v(const __global stored* address) {
+  if (!CASTS_TO_VECTORS) return load_v(address);
+  Interleaved from;
+  UNROLL for (int p = 0; p < PLANES; ++p) from.vector[p] = ((const __global real_v*)address)[p];
+  Planes_v to;
+  UNROLL for (int lane = 0; lane < WIDTH; ++lane) set_lane(&to, lane, from.lane[lane]);
+  return to.whole;
+}
+
+INLINE void store_aligned_v(__global stored* address, element_v x) {
+  if (!CASTS_TO_VECTORS) {
+    store_v(address, x);
+    return;
+  }
+  const Planes_v from = {x};
+  Interleaved to;
+  UNROLL for (int lane = 0; lane < WIDTH; ++lane) to.lane[lane] = get_lane(&from, lane);
+  UNROLL for (int p = 0; p < PLANES; ++p)((__global real_v*)address)[p] = to.vector[p];
+}
+
+// Where a work-item's sums lie in C. Its columns come in runs of WIDTH.
+typedef struct {
+  int row, col;
+  int row_pitch, col_pitch;  // from one vector, and from one run of columns, to the next
+  int own_row, own_col;      // what lies before these is another work-item's to write
+} Spread;
+
+INLINE int column_offset(Spread spread, int j) { return j / WIDTH * spread.col_pitch + j % WIDTH; }
+
+// Reads a column's old values before it writes any, so that the reads overlap.
+INLINE void finish_whole_sums(const Product* product, Spread spread,
+                              element_v sums[COLUMNS][VECTORS]) {
+  __global stored* corner = address_of(product->c, spread.row, spread.col);
+  const long pitch = spread.row_pitch * (WIDTH == 1 ? product->c.row_step : 1) * PARTS;
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    __global stored* column = corner + column_offset(spread, j) * product->c.col_step * PARTS;
+    element_v old[VECTORS];
+    UNROLL for (int i = 0; i < VECTORS; ++i) {
+      old[i] = product->reads_c ? load_aligned_v(column + i * pitch) : zero_v();
+    }
+    UNROLL for (int i = 0; i < VECTORS; ++i) {
+      store_aligned_v(column + i * pitch, blend(product, sums[j][i], old[i]));
+    }
+  }
+}
+
+// Picks each column by comparisons: an index that varies would put the sums in memory.
+INLINE void finish_edge_sums(const Product* product, Spread spread,
+                             element_v sums[COLUMNS][VECTORS]) {
+  NO_UNROLL for (int turn = 0; turn < COLUMNS; ++turn) {
+    const int col = spread.col + column_offset(spread, turn);
+    UNROLL for (int i = 0; i < VECTORS; ++i) {
+      element_v sum = sums[0][i];
+      UNROLL for (int j = 1; j < COLUMNS; ++j) sum =
+          choose_v((mask_v) - (j == turn), sums[j][i], sum);
+      const int row = spread.row + i * spread.row_pitch;
+      if (row >= spread.own_row && col >= spread.own_col) finish_v(product, row, col, sum);
+    }
+  }
+}
+
+INLINE void finish_sums(const Product* product, Spread spread, element_v sums[COLUMNS][VECTORS]) {
+  const Matrix c = product->c;
+  if (spread.row >= spread.own_row && spread.col >= spread.own_col &&
+      can_finish_whole(product, spread.row, (VECTORS - 1) * spread.row_pitch + WIDTH) &&
+      spread.col + column_offset(spread, COLUMNS - 1) < c.cols &&
+      is_aligned(c.origin, c.col_step)) {
+    finish_whole_sums(product, spread, sums);
+  } else {
+    finish_edge_sums(product, spread, sums);
+  }
+}

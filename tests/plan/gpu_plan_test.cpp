@@ -1,0 +1,266 @@
+// Plans for GPUs, from their facts alone.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cltile/error.hpp>
+#include <cmath>
+#include <random>
+
+#include "host/plan/catalogue.hpp"
+#include "host/plan/copy.hpp"
+#include "host/plan/gemm_block.hpp"
+#include "host/plan/gpu_tiles.hpp"
+#include "host/plan/invert.hpp"
+#include "host/plan/pair_gemm.hpp"
+#include "host/plan/rank1.hpp"
+#include "host/plan/solve.hpp"
+#include "tests/plan/recorded_gpus.hpp"
+
+namespace cltile::plan {
+namespace {
+
+using test::RecordedGpu;
+
+GemmProblem packed_product(Type type, Count m, Count n, Count k, Count batch = 1) {
+  return {type, Shape::column_major(m, k, batch), Shape::column_major(k, n, batch),
+          Shape::column_major(m, n, batch)};
+}
+
+Count define_of(const KernelSpec& kernel, std::string_view name) {
+  const auto defines = kernel.defines();
+  const auto define = std::ranges::find(defines, name, &Define::name);
+  return define == defines.end() ? 0 : define->value;
+}
+
+class GpuPlans : public testing::TestWithParam<RecordedGpu> {
+ protected:
+  // Even in the logarithm.
+  Count draw(Count most) {
+    return std::llround(std::pow(most, std::uniform_real_distribution<>()(random)));
+  }
+
+  // Up to the largest that the device can hold, in any layout.
+  GemmProblem draw_product(Type type) {
+    const auto most = static_cast<Count>(facts.max_allocation / size_of(type));
+    const Count batch = random() % 4 == 0 ? draw(1'000'000) : 1;
+    const Count m = draw(std::min<Count>(most / batch, 100'000));
+    const Count n = draw(std::min<Count>(most / batch / m, 100'000));
+    const Count longest = most / batch / std::max(m, n);
+    GemmProblem problem =
+        packed_product(type, m, n, random() % 4 == 0 ? longest : draw(longest), batch);
+    if (random() % 2 == 0) problem.a = Shape::column_major(problem.k(), m, batch).transposed();
+    if (random() % 2 == 0) problem.b = Shape::column_major(n, problem.k(), batch).transposed();
+    return problem;
+  }
+
+  // The first block that the front door would plan.
+  GemmProblem first_block(GemmProblem problem) const {
+    while (const auto most = gemm_block(target, problem)) {
+      const Count m = std::min(problem.m(), most->rows), n = std::min(problem.n(), most->cols);
+      const Count k = std::min(problem.k(), most->depth);
+      const Count batch = std::min(problem.batch(), most->items);
+      const GemmProblem block{problem.type, problem.a.block(0, 0, m, k).items(0, batch),
+                              problem.b.block(0, 0, k, n).items(0, batch),
+                              problem.c.block(0, 0, m, n).items(0, batch)};
+      if (block.multiply_adds() >= problem.multiply_adds())
+        throw std::logic_error("endless blocks");
+      problem = block;
+    }
+    return problem;
+  }
+
+  std::vector<KernelSpec> catalogue_of(std::string_view operation, Type type) const {
+    return kernels_for(target, {&operation, 1}, {&type, 1});
+  }
+
+  template <class Plan>
+  void expect_to_fit(const Plan& plan, const std::vector<KernelSpec>& catalogue) const {
+    for (const Launch* launch : plan.launches()) {
+      if (launch->groups == 0) continue;
+      const KernelSpec& kernel = launch->kernel;
+      EXPECT_LE(kernel.group_size(), facts.max_group_size) << kernel.file();
+      EXPECT_LT(launch->groups, Count{1} << 32) << kernel.file();
+      EXPECT_EQ(std::ranges::count(catalogue, kernel), 1)
+          << kernel.file() << ' ' << kernel.build_options();
+    }
+  }
+
+  // At a quarter of the true peak. An emulated multiply-add takes 45 instructions.
+  double seconds_for(Type type, double multiply_adds) const {
+    const double share = target.emulates(type)          ? 1.0 / 45
+                         : target.real_bytes(type) == 8 ? GetParam().double_share
+                                                        : 1;
+    return multiply_adds * (is_complex(type) ? 8 : 2) / (GetParam().float_gflops * 1e9 * share / 4);
+  }
+
+  const DeviceFacts facts = GetParam().facts();
+  const Target target = make_target(facts);
+  std::mt19937_64 random{3};
+};
+
+TEST_P(GpuPlans, ProductsFitTheDeviceAndTheCatalogue) {
+  for (const Type type : all_types) {
+    const auto catalogue = catalogue_of("gemm", type);
+    for (int round = 0; round < 400 && !HasFailure(); ++round) {
+      const GemmProblem problem = first_block(draw_product(type));
+      if (multiplies_in_pairs(target, problem)) {
+        expect_to_fit(plan_pair_gemm(target, problem), catalogue);
+        continue;
+      }
+      const GemmPlan plan = plan_gemm(target, problem);
+      expect_to_fit(plan, catalogue);
+      EXPECT_LE(plan.sums_bytes + plan.workspace_bytes, gemm_scratch_limit);
+      EXPECT_EQ(divide_up(problem.k(), plan.cut.part_depth), plan.cut.parts) << "an empty part";
+    }
+  }
+}
+
+TEST_P(GpuPlans, LaunchesStayUnderTheHangCheck) {
+  for (const Type type : all_types) {
+    for (int round = 0; round < 400; ++round) {
+      const GemmProblem problem = first_block(draw_product(type));
+      const auto [launch, cut] = [&] {
+        const GemmPlan plan = plan_gemm(target, problem);
+        return std::pair(plan.product, plan.cut);
+      }();
+      const auto share = static_cast<double>(std::min(launch.groups_at_once, launch.groups)) /
+                         static_cast<double>(launch.groups);
+      // A few groups cannot use the whole device: each has one compute unit at best.
+      const auto idle = static_cast<double>(
+          divide_up(facts.compute_units, std::min(launch.groups_at_once, launch.groups)));
+      ASSERT_GT(launch.groups_at_once, 0);
+      ASSERT_LT(seconds_for(type, problem.multiply_adds() * share) * std::max(idle / 4, 1.0), 0.6)
+          << name_of(type) << ' ' << problem.m() << "×" << problem.n() << "×" << problem.k()
+          << " in " << cut.parts << " parts";
+    }
+  }
+}
+
+TEST_P(GpuPlans, TilesFitLocalMemory) {
+  for (const Type type : all_types) {
+    for (const KernelSpec& kernel : catalogue_of("gemm", type)) {
+      if (kernel.file() != "gemm/local.cl") continue;
+      const auto value = [&](std::string_view name) { return define_of(kernel, name); };
+      // As gemm/local_panel.cl lays a panel out, in vectors.
+      const Count vector_bytes = value("WIDTH") * target.real_bytes(type);
+      const Count runs = value("DEPTH") / value("WIDTH");
+      const Count skews = 2 * runs * divide_up(128 / vector_bytes, runs);
+      const Count line =
+          value("DOWN") * value("VECTORS") + value("ACROSS") * value("COLUMNS") / value("WIDTH");
+      const Count planes =
+          value("EMULATED") == 2 ? target.planes(type) * 2 / 3 : target.planes(type);
+      EXPECT_LE(2 * planes * (line * value("DEPTH") + skews) * vector_bytes, facts.local_memory)
+          << kernel.build_options();
+    }
+  }
+}
+
+TEST_P(GpuPlans, InversionsFitTheDeviceAndTheCatalogue) {
+  for (const Type type : all_types) {
+    if (type == Type::float16) continue;
+    const auto catalogue = catalogue_of("invert", type);
+    const auto solvers = catalogue_of("solve", type);
+    for (int round = 0; round < 200 && !HasFailure(); ++round) {
+      const Count n = draw(8000);
+      const InvertProblem problem{type, n, draw(64'000'000 / (n * n))};
+      const InvertProblem system{.type = type, .n = n, .batch = 1, .extra_columns = draw(500) + 6};
+      expect_to_fit(plan_solve(target, system), solvers);
+      const InvertMethod method = choose_invert_method(target, problem);
+      if (method == InvertMethod::large) {
+        expect_to_fit(plan_large_invert(target, problem), catalogue);
+        continue;
+      }
+      const WholeInvertPlan plan = method == InvertMethod::tiny
+                                       ? plan_tiny_invert(target, problem)
+                                       : plan_small_invert(target, problem);
+      expect_to_fit(plan, catalogue);
+      EXPECT_LE(plan.local_bytes, facts.local_memory) << n;
+    }
+  }
+}
+
+TEST_P(GpuPlans, SweepsFitTheDeviceAndTheCatalogue) {
+  for (const Type type : all_types) {
+    const auto updates = catalogue_of("rank1", type);
+    const auto copies = catalogue_of("copy", type);
+    for (int round = 0; round < 100 && !HasFailure(); ++round) {
+      const Shape shape = draw_product(type).c;
+      expect_to_fit(plan_rank1(target, type, shape), updates);
+      expect_to_fit(plan_fill(target, type, shape), copies);
+      expect_to_fit(plan_copy(target, Type::float32, shape, type, shape), copies);
+    }
+  }
+}
+
+TEST_P(GpuPlans, LargeSquaresTakeTheLargestTileOfTheRightFamily) {
+  const KernelSpec kernel =
+      plan_gemm(target, packed_product(Type::float32, 4096, 4096, 4096)).product.kernel;
+  EXPECT_EQ(define_of(kernel, "SUBGROUP"), GetParam().smallest_subgroup);
+  const Count sums =
+      define_of(kernel, "VECTORS") * define_of(kernel, "WIDTH") * define_of(kernel, "COLUMNS");
+  const Count local_sums = facts.vendor == Vendor::nvidia ? 128
+                           : facts.vendor == Vendor::amd  ? 64
+                           : facts.vendor == Vendor::arm  ? 16
+                                                          : 32;
+  EXPECT_EQ(sums, facts.intel_subgroups ? 64 : local_sums);
+}
+
+TEST_P(GpuPlans, SmallAndThinProductsStillFillTheDevice) {
+  for (const auto [m, n, k] : {std::array<Count, 3>{512, 512, 512},
+                               {188, 188, 47750},
+                               {100, 100, 10000},
+                               {2, 2, 8'000'000},
+                               {1, 1029, 12544},
+                               {4096, 6, 4096}}) {
+    const Launch launch = plan_gemm(target, packed_product(Type::float32, m, n, k)).product;
+    const Count least = facts.compute_units * (facts.vendor == Vendor::intel ? 8 : 64);
+    EXPECT_GE(launch.groups * launch.kernel.group_size(), least) << m << "×" << n << "×" << k;
+  }
+}
+
+TEST_P(GpuPlans, FitAnyLoweredGroupLimit) {
+  for (const Count limit : {1, 16, 63, 64, 100, 128}) {
+    Target lowered = target;
+    lowered.max_group_size = limit;
+    for (int round = 0; round < 50; ++round) {
+      const GemmPlan plan = plan_gemm(lowered, draw_product(Type::float32));
+      for (const Launch* launch : plan.launches()) EXPECT_LE(launch->kernel.group_size(), limit);
+    }
+  }
+}
+
+TEST_P(GpuPlans, ForcedFamiliesAreUsedOrRefused) {
+  const Target local = make_target(facts, {.kernels = Kernels::local});
+  EXPECT_EQ(plan_gemm(local, packed_product(Type::float32, 999, 999, 999)).product.kernel.file(),
+            "gemm/local.cl");
+  if (!facts.intel_subgroups) {
+    EXPECT_THROW(make_target(facts, {.kernels = Kernels::subgroup}), Unsupported);
+  }
+}
+
+TEST_P(GpuPlans, TheTunerStartsFromTheDefaultAndItsChoiceIsUsed) {
+  const auto candidates = candidate_blockings(target, Type::float32);
+  ASSERT_GE(candidates.size(), 4);
+  EXPECT_EQ(candidates.front(), *tile_ladder(target, Type::float32).begin());
+  for (const Blocking& candidate : candidates) {
+    Tuning tuning{.family = target.family};
+    tuning[Type::float32] = candidate;
+    const Target tuned = make_target(facts, {}, &tuning);
+    const KernelSpec kernel =
+        plan_gemm(tuned, packed_product(Type::float32, 4096, 4096, 4096)).product.kernel;
+    EXPECT_EQ(kernel.group_size(), GpuTile{candidate}.group_size());
+    EXPECT_EQ(define_of(kernel, "COLUMNS"), candidate.columns);
+    EXPECT_EQ(define_of(kernel, "VECTORS"), candidate.vectors);
+    EXPECT_EQ(define_of(kernel, "DEPTH"), candidate.depth);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Recorded, GpuPlans, testing::ValuesIn(test::recorded_gpus),
+                         [](const auto& gpu) {
+                           std::string label(gpu.param.name);
+                           std::erase_if(label, [](char letter) { return !std::isalnum(letter); });
+                           return label;
+                         });
+
+}  // namespace
+}  // namespace cltile::plan
