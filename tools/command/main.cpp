@@ -16,6 +16,7 @@ void add_solve(CLI::App& app);
 void add_print(CLI::App& app);
 void add_compare(CLI::App& app);
 void add_check(CLI::App& app);
+void add_tune(CLI::App& app);
 
 /// In the order of the help.
 constexpr AddSubcommand subcommands[] = {
@@ -28,6 +29,7 @@ constexpr AddSubcommand subcommands[] = {
     add_compare,  //
     add_check,    //
     add_bench,    //
+    add_tune,     //
 };
 
 }  // namespace cltile::command

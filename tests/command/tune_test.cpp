@@ -1,0 +1,83 @@
+#include <cltile/cltile.hpp>
+
+#include "host/runtime/tuning_file.hpp"
+#include "tests/command/process.hpp"
+
+namespace cltile::test {
+namespace {
+
+using testing::HasSubstr;
+
+class TuneCommand : public CommandTest {
+ protected:
+  std::vector<runtime::TuningEntry> entries(const std::string& name = "t.json") const {
+    return runtime::parse_tuning(folder.read(name));
+  }
+
+  // A run makes at least one trial, however short its time.
+  const std::string one_trial = "cltile tune --type float --size 128 --seconds 1e-9 ";
+};
+
+TEST_F(TuneCommand, ResumesWhereItStopped) {
+  const Outcome first = run(one_trial + "-o t.json");
+  EXPECT_EQ(first.status, 0);
+  EXPECT_THAT(first.err, HasSubstr("run tune again"));
+  ASSERT_EQ(entries().at(0).trials.size(), 1);
+  EXPECT_EQ(entries()[0].device, find_device().facts.name);
+
+  output_of(one_trial + "-o t.json");
+  const auto trials = entries().at(0).trials;
+  ASSERT_EQ(trials.size(), 2);
+  EXPECT_NE(trials[0].blocking, trials[1].blocking);
+  EXPECT_GT(trials[1].speedup, 0);
+
+  output_of(one_trial + "-o t.json --restart");
+  EXPECT_EQ(entries().at(0).trials.size(), 1);
+}
+
+TEST_F(TuneCommand, AnInterruptLeavesAWholeFile) {
+  // The file appears once the signal is caught.
+  const Outcome outcome =
+      run("cltile tune --size 128 -o t.json & "
+          "while [ ! -f t.json ] && kill -0 $!; do sleep 0.05; done; kill -TERM $!; wait $!");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("run tune again"));
+  EXPECT_FALSE(entries().empty());
+  EXPECT_THAT(folder.names(), testing::Not(testing::Contains(testing::ContainsRegex("t.json."))));
+}
+
+TEST_F(TuneCommand, LaterRunsReadTheUsersFile) {
+  const std::string at_home = "export XDG_CONFIG_HOME=\"$PWD\"; ";
+  const std::string square = "cltile gemm a.csv a.csv --type float";
+  folder.write("a.csv", "3\n");
+  EXPECT_THAT(output_of(at_home + one_trial), HasSubstr("cltile/tuning-1.json"));
+  EXPECT_EQ(output_of(at_home + square), "9\n");
+
+  folder.write("cltile/tuning-1.json", "{\"format\": ");
+  expect_failure(at_home + square, 2, "tuning-1.json: it is not JSON");
+  EXPECT_EQ(output_of(at_home + "CLTILE_TUNING=none " + square), "9\n");
+  output_of(at_home + one_trial + "--restart");
+  EXPECT_EQ(output_of(at_home + square), "9\n");
+}
+
+TEST_F(TuneCommand, KeepsWhatIsNotItsOwn) {
+  folder.write("t.json", "notes");
+  expect_failure(one_trial + "-o t.json", 2, "not JSON");
+  EXPECT_EQ(folder.read("t.json"), "notes");
+
+  const runtime::TuningEntry other{.device = "Another GPU", .blocking = {.depth = 3}};
+  folder.write("t.json", runtime::format_tuning({&other, 1}));
+  output_of(one_trial + "-o t.json --restart");
+  EXPECT_THAT(entries(), testing::ElementsAre(other, testing::_));
+}
+
+TEST_F(TuneCommand, RefusesBadUsage) {
+  expect_failure("cltile tune --seconds 0", 2, "--seconds");
+  expect_failure("cltile tune --size 5", 2, "--size");
+  expect_failure("cltile tune -o absent/t.json", 2, "absent/t.json");
+  expect_failure("CLTILE_EMULATE_DOUBLE=1 cltile tune --type double -o t.json", 2,
+                 "nothing to tune");
+}
+
+}  // namespace
+}  // namespace cltile::test

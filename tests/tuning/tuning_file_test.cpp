@@ -1,0 +1,115 @@
+#include "host/runtime/tuning_file.hpp"
+
+#include "host/runtime/session.hpp"
+#include "host/runtime/text.hpp"
+#include "tests/formats/scratch_folder.hpp"
+#include "tests/gpu/pinned.hpp"
+#include "tests/support/products.hpp"
+
+namespace cltile::test {
+namespace {
+
+using runtime::TuningEntry;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class TuningFile : public testing::Test {
+ protected:
+  Context context_with(const std::string& text) const {
+    folder.write("tuning.json", text);
+    return Context({.tuning_file = folder.path("tuning.json")});
+  }
+
+  void expect_refusal(const std::string& text, const std::string& cause) const {
+    EXPECT_THAT([&] { context_with(text); },
+                ThrowsMessage<InvalidArgument>(AllOf(HasSubstr("tuning.json"), HasSubstr(cause))));
+  }
+
+  std::string text() const { return runtime::format_tuning({&entry, 1}); }
+
+  std::string text_with(const std::string& old, const std::string& replacement) const {
+    std::string edited = text();
+    return edited.replace(edited.find(old), old.size(), replacement);
+  }
+
+  const plan::Target& target = shared_context().session().target;
+  const ScratchFolder folder;
+  TuningEntry entry{target.facts->name, target.facts->driver, target.family, Type::float32,
+                    plan::candidate_blockings(target, Type::float32).back()};
+};
+
+TEST_F(TuningFile, KeepsItsEntries) {
+  entry.trials = {{entry.blocking, 1.25}, {.failure = "a \"wrong\"\nanswer"}};
+  EXPECT_THAT(runtime::parse_tuning(text()), testing::ElementsAre(entry));
+}
+
+TEST_F(TuningFile, ChangesTheKernelAndNotTheAnswer) {
+  const Context context = context_with(text());
+  std::string options;
+  context.session().programs.edit_source = [&](const plan::KernelSpec& kernel, std::string&) {
+    options += kernel.build_options() + ' ';
+  };
+  EXPECT_EQ(plan::tuned_blocking(context.session().target, Type::float32), entry.blocking);
+  EXPECT_FALSE(plan::tuned_blocking(context.session().target, Type::float64));
+  context.session().tuning.exclusive = true;
+  Random random(1);
+  EXPECT_TRUE(product_is_right(random, random_product(random, entry.type, 99, 70, 150), context));
+  EXPECT_THAT(options, HasSubstr("-DCOLUMNS=" + std::to_string(entry.blocking.columns) + ' '));
+}
+
+TEST_F(TuningFile, DamageIsNamed) {
+  expect_refusal("", "not JSON");
+  expect_refusal("[1, 2]", "\"format\"");
+  expect_refusal("{\"format\": 1e999}", "too large");
+  expect_refusal(std::string(100'000, '['), "nested too deeply");
+  expect_refusal(std::string(2'000'000, ' '), "larger than 1 MiB");
+  expect_refusal(text_with("\"version\": 1", "\"version\": 7"), "version 7");
+  expect_refusal(text_with("\"float\"", "\"\\u001b[2J\""), "\"type\" cannot be \"\\u001b[2J\"");
+  expect_refusal(text_with("\"columns\"", "\"colons\""), "no parameter \"colons\"");
+  expect_refusal(text_with("\"depth\": ", "\"depth\": -"), "whole number");
+  expect_refusal(text_with("\"depth\": ", "\"depth\": 3"), "are not valid on");
+  expect_refusal(text_with("\"parameters\"", "\"other\""), "\"parameters\" is missing");
+}
+
+TEST_F(TuningFile, EveryTruncationIsRefused) {
+  const std::string whole = text();
+  for (std::size_t size = 0; size + 1 < whole.size(); ++size) {
+    EXPECT_THROW(runtime::parse_tuning(whole.substr(0, size)), InvalidArgument);
+  }
+}
+
+TEST_F(TuningFile, ANamedFileMustExistAndBeForThisDevice) {
+  EXPECT_THROW(Context({.tuning_file = folder.path("absent")}), InvalidArgument);
+  EXPECT_THROW(Context({.tuning_file = folder.path()}), InvalidArgument);
+  entry.driver += " beta";
+  expect_refusal(text(), "nothing for " + entry.device);
+  EXPECT_FALSE(runtime::tuning_for({&entry, 1}, target)[entry.type]);
+  entry.device = entry.driver = "";
+  EXPECT_EQ(runtime::tuning_for({&entry, 1}, target)[entry.type], entry.blocking);
+}
+
+TEST_F(TuningFile, AnotherFamilyKeepsItsDefaults) {
+  const Context context = context_with(text());
+  plan::Target other = context.session().target;
+  other.family = other.is_cpu() ? Kernels::local : Kernels::cpu;
+  EXPECT_FALSE(plan::tuned_blocking(other, entry.type));
+}
+
+// tests/gpu does the same for the other families.
+TEST(CpuCandidates, EveryOneIsRight) {
+  const Context context({.kernels = Kernels::cpu});
+  const bool all = runtime::environment("CLTILE_TEST_ALL") == "1";
+  Random random(2);
+  for (const Type type : all ? tested_types() : std::vector{Type::float32}) {
+    for (const plan::Blocking& blocking : candidate_blockings(context.session().target, type)) {
+      const Pinned pinned(context, type, blocking);
+      const auto k = static_cast<std::size_t>(blocking.depth + 9);
+      EXPECT_TRUE(product_is_right(random, random_product(random, type, 67, 29, k), context))
+          << runtime::describe(blocking);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cltile::test
