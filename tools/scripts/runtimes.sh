@@ -3,9 +3,23 @@
 
 intel_runtime=${CLTILE_TEST_INTEL_RUNTIME:-$toolbox/intel-opencl}
 intel_icd=$intel_runtime/etc/OpenCL/vendors/intel-ocl-cpu.icd
+cuda_tools=$toolbox/cuda-tools
 
 install_optional_runtimes() {
   require "${optional_packages[@]}"
+  install_intel_runtime
+  install_ptxas
+}
+
+install_ptxas() {
+  if have ptxas || [[ -x $cuda_tools/bin/ptxas ]]; then return; fi
+  have micromamba || die "NVIDIA's ptxas comes from conda-forge. Install micromamba, or CUDA"
+  say "installing ptxas into $cuda_tools"
+  micromamba create --yes --quiet --prefix "$cuda_tools" --channel conda-forge --no-deps \
+    cuda-nvcc-tools >&2
+}
+
+install_intel_runtime() {
   [[ ! -f $intel_icd ]] || return 0
   have micromamba || die "Intel's CPU runtime comes from conda-forge. Install micromamba, or set" \
     "CLTILE_TEST_INTEL_RUNTIME to a conda environment that has intel-opencl-rt"
@@ -14,6 +28,7 @@ install_optional_runtimes() {
 }
 
 find_optional_runtimes() {
+  PATH+=:$cuda_tools/bin
   if [[ -f $intel_icd ]]; then export CLTILE_TEST_INTEL_RUNTIME=$intel_runtime; fi
 }
 

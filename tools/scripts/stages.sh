@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The stages of tools/test, which sets $all, $strict, $suites, $stage and $results.
 
-everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 clblast emulated rusticl)
+everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 subgroup-tiles
+  clblast emulated rusticl oclgrind gpu-code)
 thorough_stages=(archive subproject asan tsan)
 slow_stages=(run static scalapack)
 
@@ -48,6 +49,14 @@ stage_subgroup_16() {
   use_runtime intel
   CLTILE_KERNELS=subgroup CLTILE_TUNING=$root/tests/gpu/subgroup-16.json rerun test float,half
 }
+stage_subgroup_tiles() {
+  use_runtime intel
+  suites=(gpu)
+  $all || export GTEST_FILTER='-*Slow*' CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-float}
+  run_suites test
+}
+stage_oclgrind() { labelled test_oclgrind; }
+stage_gpu_code() { labelled list_kernels; }
 stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {

@@ -1,0 +1,189 @@
+// Small jobs that reach every kernel's edges, in buffers of the exact size. See run.sh.
+#include <cltile/solve.hpp>
+#include <set>
+
+#include "host/plan/catalogue.hpp"
+#include "host/plan/gpu_tiles.hpp"
+#include "host/plan/invert.hpp"
+#include "host/runtime/text.hpp"
+#include "tests/gpu/pinned.hpp"
+#include "tests/plan/recorded_gpus.hpp"
+#include "tests/support/broken_kernels.hpp"
+#include "tests/support/products.hpp"
+
+namespace cltile::test {
+namespace {
+
+struct Simulation {
+  Kernels family;
+  Type type;
+  bool emulated = false;
+};
+
+std::vector<Simulation> simulations() {
+  std::vector<Simulation> chosen{{Kernels::local, Type::float32}, {Kernels::cpu, Type::float32}};
+  if (runtime::environment("CLTILE_TEST_ALL") != "1") return chosen;
+  for (const Kernels family : {Kernels::local, Kernels::cpu}) {
+    for (const Type type : {Type::float64, Type::complex64, Type::complex128, Type::float16}) {
+      chosen.push_back({family, type});
+    }
+    chosen.push_back({family, Type::float64, true});
+  }
+  return chosen;
+}
+
+Placement exact_placement(Random& random, bool may_conjugate) {
+  Placement placement = random_placement(random, may_conjugate);
+  placement.tail = 0;
+  return placement;
+}
+
+class Simulated : public testing::TestWithParam<Simulation> {
+ protected:
+  Simulated() {
+    skip_known_answer_checks(context);
+    context.session().programs.edit_source = [this](const plan::KernelSpec& kernel, std::string&) {
+      built.insert(kernel.file());
+    };
+  }
+
+  void multiply(std::size_t m, std::size_t n, std::size_t k, std::size_t batch = 1) {
+    for (const Layout layout : {col_major, row_major}) {
+      ProductCase product = random_product(random, type, m, n, k, batch);
+      product.a.tail = product.b.tail = product.c.tail = 0;
+      if (layout == row_major && m % 4 == 0) product.a = product.b = product.c = {};  // aligned
+      product.a.layout = product.b.layout = layout;
+      product.c.layout = col_major;
+      EXPECT_TRUE(product_is_right(random, product, context));
+    }
+  }
+
+  void expect_every_kernel_of(std::string_view operation) const {
+    for (const plan::KernelSpec& kernel :
+         plan::kernels_for(context.session().target, {&operation, 1}, {&type, 1})) {
+      // The others are those of the operations that it is built on.
+      if (!kernel.file().starts_with(operation)) continue;
+      EXPECT_TRUE(built.contains(kernel.file())) << kernel.file() << " did not run";
+    }
+  }
+
+  const Type type = GetParam().type;
+  const Context context{{.kernels = GetParam().family, .emulate_double = GetParam().emulated}};
+  Random random{11};
+  std::set<std::string_view> built;
+};
+
+TEST_P(Simulated, Products) {
+  multiply(1, 1, 1);
+  multiply(3, 5, 7, 3);
+  multiply(33, 17, 9);
+  multiply(37, 1, 70);
+  multiply(3, 41, 67);
+  multiply(2, 2, 4200);
+  multiply(10, 9, 260);
+  multiply(28, 29, 30);
+  for (const Layout layout : {row_major, col_major}) {  // XᵀX, and a C that is only scaled
+    const DeviceMatrix x(type, random_matrix(random, type, 70, 2), {.layout = layout}, context);
+    const DeviceMatrix c(type, HostMatrix(2, 2), {}, context);
+    gemm(context, 1, x.transposed(), x, 0, c);
+    gemm(context, 0, x.transposed(), x, 2, c);
+  }
+  if (GetParam().emulated) multiply(49, 47, 45);  // in plain pairs
+  context.finish();
+  expect_every_kernel_of("gemm");
+}
+
+TEST_P(Simulated, TilesOfRecordedGpus) {
+  std::vector<plan::GpuTile> done;
+  for (const RecordedGpu& gpu : recorded_gpus) {
+    if (context.kernels() != Kernels::local || GetParam().emulated) break;
+    const DeviceFacts facts = gpu.facts();
+    const plan::Target target = plan::make_target(facts);
+    if (target.emulates(type)) continue;
+    for (const plan::GpuTile& tile : plan::tile_ladder(target, type)) {
+      if (tile.subgroup > 0 || std::ranges::count(done, tile) > 0) continue;
+      done.push_back(tile);
+      const Pinned pinned(context, type, tile);
+      // Three panels, so that each buffer of local memory is written again.
+      multiply(tile.rows() - 4, tile.cols() - 3, 2 * tile.depth + 4);
+    }
+  }
+}
+
+TEST_P(Simulated, UpdatesAndCopies) {
+  for (const auto [m, n] : {std::array<std::size_t, 2>{1, 1}, {8, 7}, {37, 3}, {2, 70}, {67, 35}}) {
+    const HostMatrix values = random_matrix(random, type, m, n);
+    const DeviceMatrix x(type, random_matrix(random, type, m, 1), exact_placement(random, true),
+                         context);
+    const DeviceMatrix y(type, random_matrix(random, type, n, 1), exact_placement(random, true),
+                         context);
+    const DeviceMatrix a(type, HostMatrix(m, n), exact_placement(random, false), context);
+    const DeviceMatrix from(type, values, exact_placement(random, true), context);
+    rank1_update(context, 2, x, y, a);
+    set_identity(context, a);
+    copy(context, from, a);
+    EXPECT_EQ(a.read(), values);
+  }
+  expect_every_kernel_of("rank1");
+  expect_every_kernel_of("copy");
+}
+
+TEST_P(Simulated, Inversions) {
+  if (type == Type::float16) return;
+  const auto expect_inverse = [&](std::size_t n, std::size_t batch) {
+    const HostMatrix values = random_matrix(random, type, n, n) + Number(n) * identity(n);
+    const DeviceMatrix a(type, std::vector(batch, values), exact_placement(random, true), context);
+    const DeviceMatrix x(type, std::vector(batch, values), exact_placement(random, false), context);
+    invert_batch(context, a, x);
+    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
+  };
+  expect_inverse(1, 1);
+  expect_inverse(3, 37);
+  expect_inverse(17, 2);
+  plan::InvertProblem large{type, 18, 1};
+  while (choose_invert_method(context.session().target, large) != plan::InvertMethod::large) {
+    ++large.n;
+  }
+  expect_inverse(large.n, 1);
+  expect_every_kernel_of("invert");
+}
+
+TEST_P(Simulated, Solutions) {
+  if (type == Type::float16) return;
+  constexpr std::size_t n = 13;
+  const HostMatrix values = random_matrix(random, type, n, n) + Number(n) * identity(n);
+  const HostMatrix sides = random_matrix(random, type, n, 3);
+  const DeviceMatrix a(type, values, exact_placement(random, true), context);
+  const DeviceMatrix b(type, sides, exact_placement(random, true), context);
+  const DeviceMatrix x(type, sides, exact_placement(random, false), context);
+  solve(context, a, b, x);
+  EXPECT_LT(relative_error(x.read(), inverse_of(values) * sides), 1e-4);
+  expect_every_kernel_of("solve");
+}
+
+INSTANTIATE_TEST_SUITE_P(Families, Simulated, testing::ValuesIn(simulations()),
+                         [](const auto& info) {
+                           return std::string(name_of(info.param.family)) + '_' +
+                                  type_label({info.param.type, 0}) +
+                                  (info.param.emulated ? "_emulated" : "");
+                         });
+
+void multiply_with_fault(std::string_view right, std::string_view wrong) {
+  const Context context({.kernels = Kernels::local});
+  skip_known_answer_checks(context);
+  context.session().programs.edit_source = [&](const plan::KernelSpec&, std::string& source) {
+    const std::size_t at = source.find(right);
+    ASSERT_NE(at, std::string::npos);
+    source.replace(at, right.size(), wrong);
+  };
+  const DeviceMatrix a(Type::float32, HostMatrix(13, 13, 1), {}, context);
+  const DeviceMatrix c(Type::float32, HostMatrix(13, 13), {}, context);
+  gemm(context, 1, a, a, 0, c);
+  context.finish();
+}
+
+TEST(Planted, MissingBarrier) { multiply_with_fault("barrier(CLK_LOCAL_MEM_FENCE);", ""); }
+TEST(Planted, MissingEdgeCheck) { multiply_with_fault("lane < count ?", "true ?"); }
+
+}  // namespace
+}  // namespace cltile::test

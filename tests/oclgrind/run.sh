@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Runs the kernels under Oclgrind, which must report nothing, and then planted faults, which it must
+# report. Oclgrind exits with 0 either way, so its log decides.
+set -euo pipefail
+if ! command -v oclgrind >/dev/null; then
+  echo "skipped: oclgrind is not installed"
+  exit 77
+fi
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+
+simulate() {
+  env -u CLTILE_DEVICE CLTILE_NO_CACHE=1 oclgrind --data-races --max-errors 5 --log "$log" \
+    "$BUILD/bin/test_oclgrind" --gtest_filter="$1"
+}
+
+expect_report() {
+  simulate "Planted.$1"
+  grep -q "$2" "$log" || { echo "Oclgrind missed the planted fault $1" && exit 1; }
+}
+
+simulate '-Planted.*'
+if [[ -s $log ]]; then
+  cat "$log"
+  exit 1
+fi
+expect_report MissingBarrier 'data race'
+expect_report MissingEdgeCheck 'Invalid read'
