@@ -6,7 +6,7 @@
 
 namespace cltile::ops {
 
-void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to) {
+void read_scratch(Call& call, const runtime::Lease& from, std::span<std::byte> to) {
   call.enqueue("clEnqueueReadBuffer", [&](cl_command_queue queue, runtime::Order order) {
     return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE,
                                static_cast<std::size_t>(from.offset()), to.size_bytes(), to.data(),

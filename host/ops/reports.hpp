@@ -27,7 +27,11 @@ struct ReportTargets {
 };
 
 /// `to` is filled once the call's event has completed.
-void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to);
+void read_scratch(Call& call, const runtime::Lease& from, std::span<std::byte> to);
+
+inline void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to) {
+  read_scratch(call, from, std::as_writable_bytes(to));
+}
 
 void throw_if_singular(std::string_view operation, std::span<const Report> reports, Type type);
 

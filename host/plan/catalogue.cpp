@@ -11,6 +11,7 @@
 #include "host/plan/probe.hpp"
 #include "host/plan/rank1.hpp"
 #include "host/plan/refine.hpp"
+#include "host/plan/singular_values.hpp"
 #include "host/plan/solve.hpp"
 
 namespace cltile::plan {
@@ -37,6 +38,8 @@ constexpr CatalogueEntry catalogue[] = {
     {"refine", all_gemm_kernels},
     {"refine", same_type_copy_kernels},
     {"precision", probe_kernels},
+    {"singular-values", singular_values_kernels},
+    {"singular-values", same_type_copy_kernels},
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <cltile/c/precision.h>
 #include <cltile/c/print.h>
 #include <cltile/c/scratch.h>
+#include <cltile/c/singular_values.h>
 #include <cltile/c/solve.h>
 
 #endif

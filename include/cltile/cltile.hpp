@@ -12,6 +12,7 @@
 #include <cltile/operations.hpp>
 #include <cltile/precision.hpp>
 #include <cltile/print.hpp>
+#include <cltile/singular_values.hpp>
 #include <cltile/solve.hpp>
 #include <cltile/transfer.hpp>
 #include <cltile/types.hpp>

@@ -67,6 +67,12 @@ class CLTILE_API VerifyError : public Error {
   explicit VerifyError(const std::string& message) : Error(CLTILE_VERIFY_FAILED, message) {}
 };
 
+/// A matrix held a NaN or an infinity where an answer needs numbers.
+class CLTILE_API NotFiniteError : public Error {
+ public:
+  explicit NotFiniteError(const std::string& message) : Error(CLTILE_NOT_FINITE, message) {}
+};
+
 /// A matrix was singular. The rest of its batch was still processed.
 class CLTILE_API SingularError : public Error {
  public:

@@ -27,3 +27,15 @@ INLINE element first_element(element_v x) {
 }
 
 INLINE part first_lane(part_v x) { return real_part(first_element(from_part_v(x))); }
+
+// These two keep an infinity or NaN once they have met one.
+INLINE part larger(part x, part y) {
+  return part_choose(part_less(x, y) | !part_is_finite(y), y, x);
+}
+
+INLINE part largest_lane(part_v x) {
+  const Planes_v lanes = {from_part_v(x)};
+  part largest = real_part(get_lane(&lanes, 0));
+  UNROLL for (int i = 1; i < WIDTH; ++i) largest = larger(largest, real_part(get_lane(&lanes, i)));
+  return largest;
+}

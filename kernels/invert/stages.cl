@@ -30,17 +30,6 @@ INLINE int strip_rows(Team team, int n) {
   for (int band = a.row_step == 1 ? WIDTH : a.cols, left = 0; left < a.cols; left += band) \
   FOR_VECTORS(s, count) for (int col = left; col < left + band; col += WIDTH)
 
-// Keeps a NaN, as larger_v does.
-INLINE part largest_lane(part_v x) {
-  const Planes_v lanes = {from_part_v(x)};
-  part largest = real_part(get_lane(&lanes, 0));
-  UNROLL for (int i = 1; i < WIDTH; ++i) {
-    const part lane = real_part(get_lane(&lanes, i));
-    largest = part_choose(part_less(largest, lane) | !part_is_finite(lane), lane, largest);
-  }
-  return largest;
-}
-
 INLINE part lane_total(part_v x) { return real_part(sum_of_lanes(from_part_v(x))); }
 
 INLINE mask_v inside(Ledger ledger, int row) { return lane_indices() + row < ledger.n; }

@@ -21,10 +21,6 @@ INLINE element probe_entry(int probe, int row) {
   return from_part(part_of(probe_weight(row * KNOWN_PROBE + probe)));
 }
 
-INLINE part larger(part x, part y) {
-  return first_lane(larger_v(part_broadcast(x), part_broadcast(y)));
-}
-
 // Returns the column's scale.
 INLINE part scale_right_side(Matrix column, Ledger ledger) {
   part_v largest = part_of_v(0);

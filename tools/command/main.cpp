@@ -13,6 +13,7 @@ void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
 void add_invert(CLI::App& app);
 void add_solve(CLI::App& app);
+void add_singular_values(CLI::App& app);
 void add_print(CLI::App& app);
 void add_compare(CLI::App& app);
 void add_check(CLI::App& app);
@@ -20,16 +21,17 @@ void add_tune(CLI::App& app);
 
 /// In the order of the help.
 constexpr AddSubcommand subcommands[] = {
-    add_devices,  //
-    add_gemm,     //
-    add_rank1,    //
-    add_invert,   //
-    add_solve,    //
-    add_print,    //
-    add_compare,  //
-    add_check,    //
-    add_bench,    //
-    add_tune,     //
+    add_devices,          //
+    add_gemm,             //
+    add_rank1,            //
+    add_invert,           //
+    add_solve,            //
+    add_singular_values,  //
+    add_print,            //
+    add_compare,          //
+    add_check,            //
+    add_bench,            //
+    add_tune,             //
 };
 
 }  // namespace cltile::command

@@ -17,7 +17,8 @@ bool is_a(const std::exception& error) {
 
 ExitStatus status_for(const std::exception& error) {
   if (is_a<SingularError>(error)) return ExitStatus::singular;
-  if (is_a<UsageError>(error) || is_a<formats::FileError>(error) || is_a<InvalidArgument>(error)) {
+  if (is_a<UsageError>(error) || is_a<formats::FileError>(error) || is_a<InvalidArgument>(error) ||
+      is_a<NotFiniteError>(error)) {
     return ExitStatus::bad_input;
   }
   return ExitStatus::failed;
