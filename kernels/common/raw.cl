@@ -7,8 +7,20 @@ typedef struct {
   V(raw) re, im;
 } V(raw_element);
 
+#if PRECISION == 16 && defined(__F16C__)
+// PoCL 3.1 takes a vector of halves to be aligned, and crashes on x86 where it is not.
+typedef struct __attribute__((packed)) {
+  VECTOR(ushort) bits;
+} V(halves);
+#endif
+
 INLINE V(raw) V(raw_load)(const __global stored* address) {
-#if PRECISION == 16
+#if PRECISION == 16 && LANES == 1 && defined(__F16C__)
+  return __builtin_load_halff(address);  // PoCL converts single halves in software
+#elif PRECISION == 16 && defined(__F16C__)
+  const VECTOR(ushort) bits = ((const __global V(halves)*)address)->bits;
+  return VECTOR(vload_half)(0, (const half*)&bits);
+#elif PRECISION == 16
   return VECTOR(vload_half)(0, address);
 #elif LANES == 1
   return *address;
@@ -18,7 +30,13 @@ INLINE V(raw) V(raw_load)(const __global stored* address) {
 }
 
 INLINE void V(raw_store)(__global stored* address, V(raw) x) {
-#if PRECISION == 16
+#if PRECISION == 16 && LANES == 1 && defined(__F16C__)
+  __builtin_store_halff(x, address);
+#elif PRECISION == 16 && defined(__F16C__)
+  VECTOR(ushort) bits;
+  VECTOR(vstore_half)(x, 0, (half*)&bits);
+  ((__global V(halves)*)address)->bits = bits;
+#elif PRECISION == 16
   VECTOR(vstore_half)(x, 0, address);
 #elif LANES == 1
   *address = x;
