@@ -51,7 +51,7 @@ bool fits_first_cache(const Shape& shape, Type type) {
   return span < first_cache_bytes / static_cast<Count>(size_of(type));
 }
 
-// Whether gemm/cpu.cl can multiply by the very numbers that lie in this matrix.
+// Whether gemm/cpu.cl can take the very numbers that lie in this matrix as its B.
 bool needs_no_conversion(const Target& target, Type type, const Shape& shape) {
   return type != Type::float16 && !target.emulates(type) && shape.conjugate == 0;
 }
@@ -117,14 +117,15 @@ BlockSides block_of_a(const Target& target, const GemmProblem& problem, TaskSide
   return {elements / std::min(depth, task.depth), depth};
 }
 
-// An operand is packed if it must be, or if its strides would thrash the cache as it is read again.
+// An operand is packed if it must be, or if reading it again and again costs shuffles or misses.
 GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Division& division) {
   const RegisterTile tile = packing_for(target, problem.type).tile;
   const auto& [type, a, b, c] = problem;
   const TaskSides task = division.sides();
-  const bool a_has_vectors = needs_no_conversion(target, type, a) && !is_complex(type) &&
-                             a.row_step == 1 && a.rows >= tile.width;
-  const bool packs_a = !a_has_vectors || (task.cols > thin_side && !fits_first_cache(a, type));
+  const bool a_has_vectors =
+      !target.emulates(type) && a.conjugate == 0 && a.row_step == 1 && a.rows >= tile.width;
+  const bool is_a_cheap = !is_complex(type) && fits_first_cache(a, type);
+  const bool packs_a = !a_has_vectors || (task.cols > thin_side && !is_a_cheap);
   const bool packs_b =
       !needs_no_conversion(target, type, b) || (b.runs_along_rows() && !fits_first_cache(b, type));
   const BlockSides block = block_of_a(target, problem, task, packs_b);

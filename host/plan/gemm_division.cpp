@@ -85,7 +85,9 @@ bool Division::cut_tile(Count factor) {
   const bool can_cut_rows = task.rows > unit_.rows;
   const bool can_cut_cols = task.cols > unit_.cols;
   if (!can_cut_rows && !can_cut_cols) return false;
-  (can_cut_rows && (task.rows > task.cols || !can_cut_cols) ? down_ : across_) *= factor;
+  // With a short k, the time goes into writing C, which is quickest in whole columns.
+  const Count bias = problem_.k() <= 64 ? 16 : 1;
+  (can_cut_rows && (task.rows > bias * task.cols || !can_cut_cols) ? down_ : across_) *= factor;
   return true;
 }
 

@@ -7,6 +7,8 @@
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
 #define INLINE static inline __attribute__((always_inline))
+// For a CPU's hot loops. They get all the registers, and PoCL builds them once, not three times.
+#define OUTLINE static __attribute__((noinline))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void

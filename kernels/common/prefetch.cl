@@ -14,6 +14,13 @@ INLINE void prefetch_bytes(const __global void* address, int bytes) {
 #endif
 }
 
+// One line, which is needed soon.
+INLINE void prefetch_line(const __global void* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch(address);
+#endif
+}
+
 // A range to fetch bit by bit, between pieces of other work.
 typedef struct {
   const __global char* next;

@@ -6,6 +6,7 @@
 //
 // VECTORS and COLUMNS are as in register_tile.cl, and the rest as in common/element.cl.
 
+#include "common/prefetch.cl"
 #include "gemm/strip.cl"
 
 // Sized by host/plan/gemm_cpu.cpp.
@@ -33,13 +34,13 @@ INLINE void take_a(Strip* strip, Matrix a, int row, int rows, Cut cut, Workspace
   if (cut.packs_a) {
     const Matrix copy = a;
     pack_slivers(&copy, row, rows, workspace.slivers);
-    strip->a = (const __global real*)workspace.slivers;
-    strip->a_step = TILE_ROWS * PLANES;
+    strip->a = (const __global char*)workspace.slivers;
+    strip->a_step = VECTORS * sizeof(element_v);
     strip->a_tile_step = strip->a_step * a.cols;
   } else {
-    strip->a = (const __global real*)address_of(a, row, 0);
-    strip->a_step = a.col_step;
-    strip->a_tile_step = TILE_ROWS;
+    strip->a = (const __global char*)address_of(a, row, 0);
+    strip->a_step = a.col_step * STORED_BYTES;
+    strip->a_tile_step = TILE_ROWS * STORED_BYTES;
   }
 }
 
@@ -54,7 +55,17 @@ INLINE const __global real* take_b(Strip* strip, Matrix b, Cut cut, Workspace wo
   return workspace.columns;
 }
 
-INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Workspace workspace) {
+// The bytes of the next matrix of a batch to fetch during each strip of this one. The CPU does that
+// by itself for very small ones, and large ones would only push this one out of the cache.
+INLINE int prefetch_share_of(Shape shape, Cut cut) {
+  const long bytes = shape.batch_step * STORED_BYTES;
+  const bool is_dense = shape.batch_step <= 2L * shape.rows * shape.cols;
+  if (cut.tile_items == 1 || !is_dense || bytes < 2048 || bytes > 65536) return 0;
+  return divide_up(bytes, divide_up(cut.tile_cols, COLUMNS));
+}
+
+INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Workspace workspace,
+                          Prefetch next_a, Prefetch next_b) {
   const int rows = min(cut.tile_rows, product->c.rows - row);
   const int cols = min(cut.tile_cols, product->c.cols - col);
   const int k = product->a.cols;
@@ -74,6 +85,10 @@ INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Wor
         strip.col = col + left;
         strip.cols = strip_width(cols - left);
         strip.b = columns + left * strip.b_column_step;
+        if (p == 0 && top == 0) {
+          prefetch_share(&next_a);
+          prefetch_share(&next_b);
+        }
         multiply_strip(product, &strip);
       }
     }
@@ -85,6 +100,7 @@ KERNEL gemm_cpu(PRODUCT_PARAMETERS) {
   const int down = divide_up(c_shape.rows, cut.tile_rows);
   const long tiles = (long)down * divide_up(c_shape.cols, cut.tile_cols);
   const long tasks = tiles * divide_up(PRODUCT_COUNT, cut.tile_items);
+  const int a_share = prefetch_share_of(a_shape, cut), b_share = prefetch_share_of(b_shape, cut);
   for (long task = group_index(); task < tasks; task += get_num_groups(0)) {
     const long tile = task % tiles;
     const int row = tile % down * cut.tile_rows, col = tile / down * cut.tile_cols;
@@ -92,7 +108,11 @@ KERNEL gemm_cpu(PRODUCT_PARAMETERS) {
     const int end = first + min(cut.tile_items, PRODUCT_COUNT - first);
     for (int index = first; index < end; ++index) {
       const Product product = OPEN_PRODUCT(index);
-      multiply_tile(&product, row, col, cut, workspace);
+      const Prefetch next_a = {(__global char*)(product.a.origin + a_shape.batch_step * PARTS),
+                               a_share};
+      const Prefetch next_b = {(__global char*)(product.b.origin + b_shape.batch_step * PARTS),
+                               b_share};
+      multiply_tile(&product, row, col, cut, workspace, next_a, next_b);
     }
   }
 }

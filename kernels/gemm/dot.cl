@@ -6,7 +6,7 @@
 //
 // The other -D options are those of common/element.cl.
 
-#include "common/cpu_hints.cl"
+#include "common/prefetch.cl"
 #include "gemm/product.cl"
 
 #define COLUMNS (PLANES == 1 ? 4 : 2)
@@ -28,20 +28,21 @@ INLINE void add_steps(element_v sums[COLUMNS][ROWS], Matrix a, Matrix b, int col
 INLINE void sum_rows(Matrix a, Matrix b, int columns, element_v results[COLUMNS][ROWS]) {
   element_v sums[COLUMNS][ROWS];
   FOR_SUMS(i, j, columns) sums[j][i] = zero_v();
+  const int conjugates = move_conjugation(&a, &b);
   int left = b.rows;
   NO_UNROLL for (; left >= WIDTH; left -= WIDTH) {
     add_steps(sums, a, b, columns, 0);
     a.origin += WIDTH * PARTS;
     b.origin += WIDTH * PARTS;
     UNROLL for (int i = 0; i < ROWS; ++i)
-        PREFETCH(address_of(a, 0, i < a.cols ? i : 0) + 1024 / sizeof(real));
+        prefetch_line(address_of(a, 0, i < a.cols ? i : 0) + 1024 / sizeof(real));
   }
   if (left > 0) {  // the last vector starts early
     a.origin -= (WIDTH - left) * PARTS;
     b.origin -= (WIDTH - left) * PARTS;
     add_steps(sums, a, b, columns, WIDTH - left);
   }
-  FOR_SUMS(i, j, columns) results[j][i] = sums[j][i];
+  FOR_SUMS(i, j, columns) results[j][i] = conjugate_if_v(conjugates, sums[j][i]);
 }
 
 OUTLINE void multiply_rows(const Product* product, int row, int col) {

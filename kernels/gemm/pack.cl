@@ -4,8 +4,8 @@
 // of its neighbour's elements.
 #pragma once
 
-#include "common/cpu_hints.cl"
 #include "common/gather.cl"
+#include "common/prefetch.cl"
 #include "gemm/register_tile.cl"
 
 // Where a vector that nominally starts at `first` lies, along a side of this size.
@@ -19,7 +19,11 @@ INLINE void read_whole_tile(Matrix m, int row, int col, element_v tile[WIDTH]) {
   const __global stored* first = address_of(m, row, col);
   const long step = (m.row_step == 1 ? m.col_step : m.row_step) * PARTS;
   UNROLL for (int j = 0; j < WIDTH; ++j, first += step) {
-    tile[j] = conjugate_if_v(m.conjugate, load_v(first));
+    prefetch_line(first + WIDTH * step);
+    tile[j] = load_v(first);
+  }
+  if (COMPLEX && m.conjugate) {
+    UNROLL for (int j = 0; j < WIDTH; ++j) tile[j] = conjugate_if_v(true, tile[j]);
   }
   if (m.row_step != 1) transpose_tile(tile);
 }

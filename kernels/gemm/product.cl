@@ -52,6 +52,15 @@ INLINE Share share_of_products(Cut cut, Shape c) {
   return share_of(sweep, c);
 }
 
+// Spares an inner loop the conjugation of one factor, since x·ȳ is the conjugate of x̄·y.
+// Gives whether the sums must then be conjugated.
+INLINE int move_conjugation(Matrix* from, Matrix* to) {
+  const int conjugates = from->conjugate != 0;
+  to->conjugate = (to->conjugate != 0) != conjugates;
+  from->conjugate = 0;
+  return conjugates;
+}
+
 // Whether `rows` rows from `row` on may be finished with finish_whole_v.
 INLINE bool can_finish_whole(const Product* product, int row, int rows) {
   return !product->is_part && is_whole(product->c, row, rows);

@@ -18,12 +18,8 @@
       UNROLL for (int i = 0; i < VECTORS; ++i) if (i < (vectors) && j < (columns))
 #define FOR_TILE(i, j) FOR_CORNER(i, j, VECTORS, COLUMNS)
 
-typedef struct __attribute__((packed)) {
-  element_v value;
-} Unaligned_v;
-
 // One step of k. Column j of B has its planes `plane_step` apart, from b[offsets[j]] on.
-INLINE void accumulate_step(element_v sums[COLUMNS][VECTORS], const __global real* a,
+INLINE void accumulate_step(element_v sums[COLUMNS][VECTORS], const element_v a[VECTORS],
                             const __global real* b, const long offsets[COLUMNS], long plane_step,
                             int vectors, int columns) {
   FOR_CORNER(i, j, vectors, columns) {
@@ -31,8 +27,7 @@ INLINE void accumulate_step(element_v sums[COLUMNS][VECTORS], const __global rea
     UNROLL for (int plane = 0; plane < PLANES; ++plane) {
       factor.plane[plane] = (b + plane * plane_step)[offsets[j]];
     }
-    const element_v vector = ((const __global Unaligned_v*)a)[i].value;
-    sums[j][i] = multiply_add_v(vector, broadcast(factor.whole), sums[j][i]);
+    sums[j][i] = multiply_add_v(a[i], broadcast(factor.whole), sums[j][i]);
   }
 }
 
@@ -45,7 +40,9 @@ INLINE void accumulate_tile(element_v sums[COLUMNS][VECTORS], const __global ele
   UNROLL for (int j = 0; j < COLUMNS; ++j) offsets[j] = j * PACKED_COLUMN;
 #pragma unroll 4
   for (int p = 0; p < depth; ++p, sliver += VECTORS, ++columns) {
-    accumulate_step(sums, (const __global real*)sliver, columns, offsets, DEPTH, VECTORS, COLUMNS);
+    element_v a[VECTORS];
+    UNROLL for (int i = 0; i < VECTORS; ++i) a[i] = sliver[i];
+    accumulate_step(sums, a, columns, offsets, DEPTH, VECTORS, COLUMNS);
   }
 }
 #endif

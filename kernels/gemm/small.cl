@@ -10,6 +10,7 @@
 
 // Rows and columns past the edges repeat the last one.
 INLINE void sum_square(Matrix a, Matrix b, element_v sums[WIDTH]) {
+  const int conjugates = move_conjugation(&b, &a);
   UNROLL for (int j = 0; j < WIDTH; ++j) sums[j] = zero_v();
   NO_UNROLL for (int p = 0; p < a.cols; ++p) {
     const element_v vector = gather_v(a, 0, 0);
@@ -19,6 +20,7 @@ INLINE void sum_square(Matrix a, Matrix b, element_v sums[WIDTH]) {
     a.origin += a.col_step * PARTS;
     b.origin += b.row_step * PARTS;
   }
+  UNROLL for (int j = 0; j < WIDTH; ++j) sums[j] = conjugate_if_v(conjugates, sums[j]);
 }
 
 INLINE void finish_square(const Product* product, int row, int col, element_v sums[WIDTH]) {

@@ -7,16 +7,21 @@
 #include "gemm/pack.cl"
 #include "gemm/product.cl"
 
+#define STORED_BYTES (PARTS * (int)sizeof(stored))
+
 typedef struct {
   int row, col, rows, cols;  // in C
   int depth;
   bool is_first, is_last;  // among the ranges of k
   bool by_vectors;         // whether C can be written a vector at a time
 
-  // The operands, packed or in place. Steps count reals.
+  // A, packed or in place. Its steps count bytes.
   bool is_a_packed;
-  const __global real *a, *b;
+  const __global char* a;
   long a_step, a_tile_step;
+
+  // B, packed or in place. Its steps count reals.
+  const __global real* b;
   long b_step, b_column_step, b_plane_step;
 
   __global element_v* saved;  // the sums of the earlier ranges, in the order that they are needed
@@ -27,22 +32,36 @@ INLINE bool has_column(const Strip* strip, int j, int columns) {
   return j < columns - 1 || j < strip->cols;
 }
 
-INLINE void accumulate(element_v sums[COLUMNS][VECTORS], const Strip* strip, const __global real* a,
-                       int vectors, int columns) {
+INLINE void accumulate_from(element_v sums[COLUMNS][VECTORS], const Strip* strip,
+                            const __global char* a, bool is_packed, int vectors, int columns) {
   long offsets[COLUMNS];
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
     offsets[j] = (has_column(strip, j, columns) ? j : 0) * strip->b_column_step;
   }
   const __global real* b = strip->b;
   int steps = strip->depth;
-  NO_UNROLL do {
-    PREFETCH(a + 256 / sizeof(real));  // later steps if A is packed, or else later tiles
-    accumulate_step(sums, a, b, offsets, strip->b_plane_step, vectors, columns);
+#pragma unroll 1
+  do {
+    prefetch_line(a + 256);  // later steps if A is packed, or else later tiles
+    element_v column[VECTORS];
+    FOR_CORNER(i, j, vectors, 1) {
+      column[i] = is_packed ? ((const __global element_v*)a)[i]
+                            : load_v((const __global stored*)(a + i * WIDTH * STORED_BYTES));
+    }
+    accumulate_step(sums, column, b, offsets, strip->b_plane_step, vectors, columns);
     a += strip->a_step;
     b += strip->b_step;
+  } while (--steps > 0);
+}
+
+// A second loop is needed only where loading converts. An emulated A is always packed.
+INLINE void accumulate(element_v sums[COLUMNS][VECTORS], const Strip* strip, const __global char* a,
+                       int vectors, int columns) {
+  if (EMULATED || ((COMPLEX || PRECISION == 16) && strip->is_a_packed)) {
+    accumulate_from(sums, strip, a, true, vectors, columns);
+  } else {
+    accumulate_from(sums, strip, a, false, vectors, columns);
   }
-  while (--steps > 0)
-    ;
 }
 
 // The first `repeated` rows are already finished, and keep their values.
@@ -77,14 +96,14 @@ OUTLINE void finish_elements(const Product* product, const Strip* strip, int row
   }
 }
 
-INLINE void advance_tile(const Product* product, Strip* strip, const __global real* a, int row,
+INLINE void advance_tile(const Product* product, Strip* strip, const __global char* a, int row,
                          int repeated, int vectors, int columns) {
   element_v sums[COLUMNS][VECTORS];
   FOR_CORNER(i, j, vectors, columns) sums[j][i] = zero_v();
   if (strip->is_last && strip->by_vectors) {
     const __global stored* last = address_of(product->c, row + vectors * WIDTH - 1, strip->col);
     UNROLL for (int j = 0; j < COLUMNS; ++j, last += product->c.col_step * PARTS) {
-      if (j < columns) PREFETCH(last);
+      if (j < columns) prefetch_line(last);
     }
   }
   accumulate(sums, strip, a, vectors, columns);
@@ -107,15 +126,17 @@ INLINE void advance_tile(const Product* product, Strip* strip, const __global re
 }
 
 INLINE void advance_tiles(const Product* product, Strip* strip, int columns) {
-  const __global real* a = strip->a;
+  const __global char* a = strip->a;
   int row = strip->row;
   const int end = row + strip->rows;
   for (; VECTORS > 1 && row + TILE_ROWS <= end; row += TILE_ROWS, a += strip->a_tile_step) {
     advance_tile(product, strip, a, row, 0, VECTORS, columns);
   }
-  for (; row<end; row += WIDTH, a += VECTORS> 1 ? WIDTH * PLANES : strip->a_tile_step) {
+  const int vector_bytes = strip->is_a_packed ? sizeof(element_v) : WIDTH * STORED_BYTES;
+  const long vector_step = VECTORS == 1 ? strip->a_tile_step : vector_bytes;
+  for (; row < end; row += WIDTH, a += vector_step) {
     const int repeated = row - vector_start(row, product->c.rows);
-    const __global real* vector = strip->is_a_packed ? a : a - repeated;
+    const __global char* vector = strip->is_a_packed ? a : a - repeated * STORED_BYTES;
     advance_tile(product, strip, vector, row - repeated, repeated, 1, columns);
   }
 }

@@ -1,8 +1,8 @@
 // A += alpha·x·yᵀ, on all of A or on one triangle, in one pass down its columns.
 // A work-item owns a share of the sweep. The -D options are those of common/element.cl.
 
-#include "common/cpu_hints.cl"
 #include "common/gather.cl"
+#include "common/prefetch.cl"
 #include "common/sweep.cl"
 
 // Mirrors plan::Region.
@@ -30,7 +30,7 @@ INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int colu
   int left = a.rows;
   NO_UNROLL for (; left >= WIDTH && (WIDTH == 1 || a.row_step == 1); left -= WIDTH) {
     const element_v vector = conjugate_if_v(x.conjugate, load_apart_v(x.origin, x.row_step, WIDTH));
-    if (columns == 1) PREFETCH(a.origin + 1024 / sizeof(stored));
+    if (columns == 1) prefetch_line(a.origin + 1024 / sizeof(stored));
     element_v old[COLUMNS];
     FOR_COLUMNS(j, columns) old[j] = load_v(address_of(a, 0, j));
     FOR_COLUMNS(j, columns) {

@@ -35,8 +35,12 @@ TEST_P(GemmShapes, EdgesOfTheRegisterTile) {
 }
 
 TEST_P(GemmShapes, TinyBatches) {
-  expect_right_in_every_layout(
-      GetParam(), {{2, 2, 2, 700}, {3, 3, 3, 33}, {4, 4, 4, 65}, {7, 5, 6, 40}, {9, 8, 8, 35}});
+  expect_right_in_every_layout(GetParam(), {{2, 2, 2, 700},
+                                            {3, 3, 3, 33},
+                                            {4, 4, 4, 65},
+                                            {7, 5, 6, 40},
+                                            {9, 8, 8, 35},
+                                            {24, 25, 23, 33}});
 }
 
 TEST_P(GemmShapes, Thin) {

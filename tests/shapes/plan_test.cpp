@@ -73,6 +73,8 @@ TEST(CpuPlan, PacksOnlyWhatItMustOrReadsOftenFromAfar) {
   EXPECT_FALSE(planned({3000, 24, 3000}).cut.packs_a);
   EXPECT_TRUE(planned({3000, 25, 3000}).cut.packs_a);
   EXPECT_TRUE(planned({32, 32, 32, row_major}).cut.packs_a);
+  EXPECT_FALSE(planned({.m = 32, .n = 24, .k = 32, .type = Type::complex64}).cut.packs_a);
+  EXPECT_TRUE(planned({.m = 32, .n = 25, .k = 32, .type = Type::complex64}).cut.packs_a);
   EXPECT_FALSE(planned({1000, 1000, 1000}).cut.packs_b);
   EXPECT_FALSE(planned({64, 64, 128, col_major, row_major}).cut.packs_b);
   EXPECT_TRUE(planned({64, 64, 129, col_major, row_major}).cut.packs_b);
@@ -85,6 +87,11 @@ TEST(CpuPlan, SplitsKOnlyWhereItIsMuchLongerThanTheSidesOfC) {
   EXPECT_EQ(planned({200, 200, 208 * 8 - 1}).cut.parts, 1);
   EXPECT_EQ(planned({.m = 2, .n = 2, .k = 16384, .cpu = {8, 1}}).cut.parts, 1);
   EXPECT_EQ(planned({.m = 2, .n = 2, .k = 16385, .cpu = {8, 1}}).cut.parts, 2);
+}
+
+TEST(CpuPlan, LeavesColumnsWholeWhereKIsShort) {
+  EXPECT_EQ(planned({800, 600, 64}).cut.tile_rows, 800);
+  EXPECT_EQ(planned({800, 600, 65}).cut.tile_rows, 400);
 }
 
 TEST(CpuPlan, WakesAsManyCoresAsTheWorkPaysFor) {
