@@ -1,7 +1,10 @@
-// Forms the covariance XᵀX of an image's bands from one buffer, and inverts it. The log shows what
-// each call did, verify mode checks each result, and the context manages all scratch memory.
+// Forms the covariance XᵀX of an image's bands from one buffer, inverts it and takes its singular
+// values. The log shows what each call did, verify mode checks each result, and the context manages
+// all scratch memory.
 #include <cltile/cltile.hpp>
+#include <cmath>
 #include <iostream>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -29,7 +32,14 @@ int main() try {
   cltile::set_identity(context, identity);
   const cltile::Comparison comparison = cltile::compare(context, product, identity, 1e-4);
   std::cout << "Inverse times covariance, against the identity: " << comparison.summary;
-  return comparison.equal() ? 0 : 1;
+
+  // A covariance's singular values add up to its trace, the mean of the pixels' squared lengths.
+  const std::vector<double> values = cltile::singular_values(context, covariance);
+  std::cout << "Singular values from " << values.front() << " down to " << values.back() << '\n';
+  const double trace =
+      std::inner_product(samples.begin(), samples.end(), samples.begin(), 0.0) / pixels;
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  return comparison.equal() && std::abs(sum - trace) < 1e-4 * trace ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -65,4 +65,25 @@ struct LapackSolver {
   std::vector<lapack_int> pivots = std::vector<lapack_int>(batch * order);
 };
 
+/// gesvd for the values alone, on its own copy of a real matrix.
+template <class T>
+struct LapackSpectrum {
+  void operator()(std::size_t item, T* values) {
+    const auto n = static_cast<lapack_int>(order), work_size = static_cast<lapack_int>(work.size());
+    T* matrix = &a[item * order * order];
+    lapack_int info = 0;
+    if constexpr (std::same_as<T, float>) {
+      LAPACK_sgesvd("N", "N", &n, &n, matrix, &n, values, nullptr, &n, nullptr, &n, work.data(),
+                    &work_size, &info);
+    } else {
+      LAPACK_dgesvd("N", "N", &n, &n, matrix, &n, values, nullptr, &n, nullptr, &n, work.data(),
+                    &work_size, &info);
+    }
+  }
+
+  std::size_t order, batch;
+  std::vector<T> a = std::vector<T>(batch * order * order);
+  std::vector<T> work = std::vector<T>(256 * order);  // more than its blocked form asks for
+};
+
 }  // namespace cltile::benchmark

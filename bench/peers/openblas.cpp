@@ -123,6 +123,20 @@ HostRoutine host_solve(const Problem& problem, T* output) {
 }
 
 template <class T>
+HostRoutine host_singular_values(const Problem& problem, T* output) {
+  const Case& job = problem.job;
+  const auto spectrum =
+      std::make_shared<LapackSpectrum<T>>(LapackSpectrum<T>{job.sizes[0], job.batch});
+  return {[spectrum, output](std::size_t first, std::size_t end) {
+            for (std::size_t item = first; item < end; ++item)
+              (*spectrum)(item, output + item * spectrum->order);
+          },
+          [&problem, spectrum] {
+            std::ranges::copy(problem.inputs[0].host().as<T>(), spectrum->a.begin());
+          }};
+}
+
+template <class T>
 std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
   if constexpr (!std::same_as<T, Half>) {
     const Operation* operation = problem.job.operation;
@@ -131,6 +145,9 @@ std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
     if (operation == &rank1_operation) return host_ger(problem, elements);
     if (operation == &invert_operation) return host_invert(problem, elements);
     if (operation == &solve_operation) return host_solve(problem, elements);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (operation == &singular_values_operation) return host_singular_values(problem, elements);
+    }
   }
   return {};
 }

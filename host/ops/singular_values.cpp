@@ -5,6 +5,7 @@
 
 #include "host/ops/checks.hpp"
 #include "host/ops/elimination.hpp"
+#include "host/ops/inspect/verify.hpp"
 #include "host/plan/singular_values.hpp"
 
 namespace cltile {
@@ -76,7 +77,7 @@ Event singular_values(const Context& context, const View& a, const View& values,
   checks.apart(matrix, result);
 
   std::vector<cl_int> spoilt(waits && !values.empty() ? values.batch() : 0);
-  Event done = checks.run(after, [&](Call& call) {
+  Event done = run_verified(checks, after, SingularValuesClaim{a, values}, [&](Call& call) {
     if (result.empty()) return;
     const auto flags = call.scratch(result.shape.batch * plan::Count{sizeof(cl_int)});
     enqueue_values(call, a.rows() < a.cols() ? matrix.transposed() : Operand(matrix), result,

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "host/ops/checks.hpp"
+#include "host/ops/inspect/verify.hpp"
 #include "host/ops/inversion.hpp"
 #include "host/ops/solution.hpp"
 
@@ -76,7 +77,7 @@ Event solve(const Context& context, const View& a, const View& b, const View& x,
   checks.feeds(sides, solution);
 
   reports.assign(x.batch(), empty_report);
-  Event done = checks.run(after, [&](Call& call) {
+  Event done = run_verified(checks, after, SolutionClaim{a, b, x}, [&](Call& call) {
     if (matrix.empty()) return;
     const auto on_device = call.scratch(static_cast<plan::Count>(std::span(reports).size_bytes()));
     enqueue_solution(call, matrix, sides, solution, on_device);

@@ -66,6 +66,21 @@ TEST(Verify, CatchesAnInverseOfTheWrongMatrix) {
   EXPECT_THAT([&] { invert(context, a, x); }, raises_alarm("invert(a: 2×2", "relative error"));
 }
 
+TEST(Verify, CatchesASolutionWithoutItsSubstitution) {
+  const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
+  const DeviceMatrix b(Type::float32, transposed({{5, 6}})), x(Type::float32, HostMatrix(2, 1));
+  EXPECT_EQ(solve(verifying_context(), a, b, x).info, 0);
+  const Context context = broken_context({"solve/", "if (pass == SUBSTITUTE) return;"});
+  EXPECT_THAT([&] { solve(context, a, b, x); }, raises_alarm("solve(a: 2×2", "residual"));
+}
+
+TEST(Verify, CatchesSingularValuesOfPartOfTheMatrix) {
+  const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
+  EXPECT_EQ(singular_values(verifying_context(), a).size(), 2);
+  const Context context = broken_context({"svd/bisect", "notes_shape.offset += 1;"});
+  EXPECT_THAT([&] { singular_values(context, a); }, raises_alarm("singular_values(a: 2×2"));
+}
+
 TEST(Verify, ReportsACallBehindAUserEventOnceItHasRun) {
   const Context context = broken_context(doubled_update);
   const OnesUpdate update;

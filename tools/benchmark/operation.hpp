@@ -44,10 +44,11 @@ struct Operation {
   std::unique_ptr<Problem> (*make_problem)(const Context& context, const Case& job);
 };
 
-extern const Operation gemm_operation, rank1_operation, invert_operation, solve_operation;
+extern const Operation gemm_operation, rank1_operation, invert_operation, solve_operation,
+    singular_values_operation;
 
 inline constexpr std::array all_operations{&gemm_operation, &rank1_operation, &invert_operation,
-                                           &solve_operation};
+                                           &solve_operation, &singular_values_operation};
 
 template <class Derived>
 std::unique_ptr<Problem> make_problem(const Context& context, const Case& job) {

@@ -48,4 +48,22 @@ struct InverseClaim {
   std::string mistake(const Evidence& evidence) const;
 };
 
+/// A·X = B, with a small backward error. An X that is not finite is left to its report.
+struct SolutionClaim {
+  View a, b, x;
+
+  std::array<View, 2> before() const { return {a, b}; }
+  const View& result() const { return x; }
+  std::string mistake(const Evidence& evidence) const;
+};
+
+/// The values fall, and their squares add up to those of A's elements. No O(n²) check is sharper.
+struct SingularValuesClaim {
+  View a, values;
+
+  std::array<View, 1> before() const { return {a}; }
+  const View& result() const { return values; }
+  std::string mistake(const Evidence& evidence) const;
+};
+
 }  // namespace cltile::ops

@@ -132,6 +132,24 @@ Attempt attempt_solve(const Context& context, Type type) {
   return {result, x};
 }
 
+// A reflection I - 2·u·uᴴ/|u|² with its columns scaled has those scales as its singular values.
+Attempt attempt_singular_values(const Context& context, Type type) {
+  const Grid u = random_grid(type, 53, 1);
+  double square = 0;
+  for (const Grid::Number element : u.by_rows) square += std::norm(element);
+  Grid a{u.rows, 37};
+  Grid values{a.cols, 1};
+  for (std::size_t j = 0; j < a.cols; ++j) {
+    values(j, 0) = static_cast<double>(a.cols - j);
+    for (std::size_t i = 0; i < a.rows; ++i) {
+      a(i, j) = ((i == j ? 1.0 : 0.0) - 2 / square * u(i, 0) * conj(u(j, 0))) * values(j, 0);
+    }
+  }
+  const AnyMatrix result(context, real_type(type), values.rows, 1);
+  singular_values(context, to_device(context, type, a), result);
+  return {result, values};
+}
+
 // Copies an adjoint into the corner of an identity.
 Attempt attempt_copy(const Context& context, Type type) {
   const Grid from = random_grid(type, 35, 19);
@@ -154,6 +172,10 @@ constexpr Exercise exercise_table[] = {
     {.operation = "invert", .attempt = attempt_invert, .takes_half = false},
     {.operation = "copy-fill", .attempt = attempt_copy, .runs_on_clblast = false},
     {.operation = "solve", .attempt = attempt_solve, .takes_half = false},
+    {.operation = "singular-values",
+     .attempt = attempt_singular_values,
+     .takes_half = false,
+     .runs_on_clblast = false},
 };
 
 }  // namespace
