@@ -18,7 +18,7 @@
 namespace cltile::benchmark {
 namespace {
 
-constexpr double turn_seconds = 0.025;
+constexpr double turn_seconds = 0.02;
 
 struct Arguments {
   Settings settings{.selection = {.reach = Reach::full, .random_shapes = 16}};

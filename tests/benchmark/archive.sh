@@ -24,5 +24,8 @@ expect_json cltile-results/test_benchmark.json 'j["tests"] > 0 and j["failures"]
 expect_json cltile-results/benchmarks.json 'len(j["results"]) >= 3 and j["targets"] and all(
   c["seconds"] > 0 for r in j["results"] for c in r["contenders"])'
 
+if "$portable/run" --steps benchmarks --time-limit 1; then fail "an unfinished step passed"; fi
+expect_json cltile-results/summary.json 'j["steps"][0]["outcome"] == "out of time"'
+
 if "$portable/run" --steps benchmarks -- --type quad; then fail "a failed step passed"; fi
 expect_json cltile-results/summary.json 'not j["passed"] and j["steps"][0]["status"] == 2'

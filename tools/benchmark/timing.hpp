@@ -11,7 +11,7 @@ namespace cltile::benchmark {
 struct Effort {
   std::size_t rounds = 3;
   /// A turn repeats its call for this long.
-  double turn_seconds = 0.025;
+  double turn_seconds = 0.02;
   /// A contender that has had this long, and is far behind, gets no more turns.
   double patience_seconds = 0.2;
 };

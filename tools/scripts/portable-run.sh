@@ -82,6 +82,8 @@ step() {
   else
     timeout --foreground --kill-after 5 "$allowed" "${@:3}" &>"$out/$name.log" || status=$?
   fi
+  # The check and the benchmarks stop early by themselves, and say so.
+  if ((status == 0)) && grep -Eq '^INCOMPLETE|past the time limit$' "$out/$name.log"; then status=124; fi
   case $status in
     0) outcome=passed ;;
     124) outcome="out of time" passed=false ;;
@@ -94,7 +96,9 @@ step() {
 
 checks_end=$limit
 if wants benchmarks; then checks_end=$((limit / 2)); fi
-if wants check; then step check "$checks_end" "$here/bin/cltile" check; fi
+if wants check; then
+  step check "$checks_end" "$here/bin/cltile" check --time-limit $((limit > 0 ? checks_end / 3 + 1 : 0))
+fi
 if wants tests; then
   for suite in "${suites[@]}"; do
     step "test_$suite" "$checks_end" "$here/bin/test_$suite" --gtest_output="json:$out/test_$suite.json"
