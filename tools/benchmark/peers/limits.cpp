@@ -148,9 +148,13 @@ Contender limit_contender(const std::shared_ptr<Limit>& limit, double time_scale
 template <class Limit>
 double best_rate(Limit& limit, double amount) {
   if (limit.check() != 0) throw Error(CLTILE_VERIFY_FAILED, "a limit kernel gave a wrong answer");
-  double best = 0;
-  for (int run = 0; run < 18; ++run) {
-    best = std::max(best, amount / seconds_of([&] { limit.run(); }) / 1e9);
+  constexpr int fewest_runs = 3, most_runs = 18;
+  constexpr double enough_seconds = 1;
+  double best = 0, spent = 0;
+  for (int run = 0; run < (spent < enough_seconds ? most_runs : fewest_runs); ++run) {
+    const double seconds = seconds_of([&] { limit.run(); });
+    best = std::max(best, amount / seconds / 1e9);
+    spent += seconds;
   }
   return best;
 }

@@ -46,16 +46,16 @@ Chart rate_chart(std::string_view name, const Run& run) {
     for (const Timing& timing : result->timings) {
       if (!timing.seconds) continue;
       const double rate = (in_bytes ? result->bytes_moved : job.flops()) / *timing.seconds / 1e9;
-      Series& series = is_limit(timing.peer)
-                           ? series_named(chart, timing.peer, Mark::limit, 0)
-                           : series_named(chart, timing.peer, Mark::line, chart.series.size());
+      const auto lines = std::ranges::count(chart.series, Mark::line, &Series::mark);
+      Series& series = is_limit(timing.peer) ? series_named(chart, timing.peer, Mark::limit, 0)
+                                             : series_named(chart, timing.peer, Mark::line, lines);
       series.points.push_back(
           {static_cast<double>(size), rate,
            fmt::format("{}, {}: {} {}", timing.peer, job.shape(), rounded(rate), chart.y_label)});
     }
   }
-  std::ranges::stable_partition(chart.series,
-                                [](const Series& series) { return series.mark != Mark::limit; });
+  std::stable_partition(chart.series.begin(), chart.series.end(),
+                        [](const Series& series) { return series.mark != Mark::limit; });
   return chart;
 }
 
