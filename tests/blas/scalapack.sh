@@ -16,4 +16,5 @@ CLTILE_LOG=1 mpiexec.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 
 for rank in 0 1; do
   grep -q "^rank $rank: [1-9][0-9]* elements, 0 wrong$" output || fail "rank $rank's part is wrong"
   grep "local rank $rank uses device $rank$" log.$rank || fail "rank $rank said: $(cat log.$rank)"
+  grep -m1 '^cltile: .* gemm(' log.$rank || fail "rank $rank did not multiply on its device"
 done
