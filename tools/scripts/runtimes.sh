@@ -37,7 +37,10 @@ use_runtime() {
   export OCL_ICD_VENDORS=/etc/OpenCL/vendors/$1.icd
   unset CLTILE_DEVICE
   case $1 in
-    rusticl) export RUSTICL_ENABLE=llvmpipe ;;
+    rusticl)
+      export RUSTICL_ENABLE=llvmpipe
+      left_out='*EmulatedPart*/fused' # it has no fused multiply-add
+      ;;
     intel)
       OCL_ICD_VENDORS=$intel_icd
       preload=$intel_runtime/lib/libstdc++.so.6 # it needs a newer one than the system's

@@ -3,17 +3,15 @@
 
 everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 subgroup-tiles
   clblast emulated rusticl oclgrind gpu-code)
-thorough_stages=(archive subproject asan tsan)
+thorough_stages=(rusticl-accuracy archive subproject asan tsan)
 slow_stages=(run static scalapack)
 
 stage_main() {
-  local left_out=
-  $all || left_out='*Slow*'
   if [[ ! ${CLTILE_TEST_MATRICES-} ]]; then
     say "CLTILE_TEST_MATRICES is not set, so no folder of real matrices is inverted"
-    left_out+=':*RealMatrices*'
+    left_out='*RealMatrices*'
   fi
-  export GTEST_FILTER=-$left_out
+  select_tests '*'
   if ((${#suites[@]})); then
     run_suites test
   else
@@ -52,7 +50,8 @@ stage_subgroup_16() {
 stage_subgroup_tiles() {
   use_runtime intel
   suites=(gpu)
-  $all || export GTEST_FILTER='-*Slow*' CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-float}
+  select_tests '*'
+  $all || export CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-float}
   run_suites test
 }
 stage_oclgrind() { labelled test_oclgrind; }
@@ -62,6 +61,12 @@ stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {
   use_runtime rusticl
   rerun test float,double
+}
+stage_rusticl_accuracy() {
+  use_runtime rusticl
+  suites=(precision)
+  select_tests '*EmulatedPart*:Accuracy.*:Probe.*:*HonestReport*:*EmulatedProduct*/double'
+  CLTILE_TEST_TYPES=float,double run_suites test
 }
 
 stage_asan() {
@@ -83,10 +88,18 @@ labelled() {
 # rerun PRESET TYPES: the correctness suites, which are those with an Edge test. Short of --all,
 # only the Edge tests run, and only for TYPES.
 rerun() {
-  ((${#suites[@]})) ||
-    mapfile -t suites < <(cd "$root/tests" && grep -l '^TEST.*Edge' -- */*.cpp | cut -d/ -f1 | uniq)
-  $all || export GTEST_FILTER='*Edge*:-*Slow*' CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-$2}
+  ((${#suites[@]})) || mapfile -t suites < <(
+    cd "$root/tests" && grep -lE '^TEST.*(Edge, |, Edge)' -- */*.cpp | cut -d/ -f1 | uniq
+  )
+  if $all; then select_tests '*'; else select_tests '*Edge*'; fi
+  $all || export CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-$2}
   run_suites "$1"
+}
+
+# select_tests PATTERN: a GoogleTest filter, less $left_out and, short of --all, the slow tests.
+select_tests() {
+  export GTEST_FILTER=$1-${left_out-}
+  $all || GTEST_FILTER+=':*Slow*'
 }
 
 # run_suites PRESET
