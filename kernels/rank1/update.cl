@@ -1,6 +1,7 @@
 // A += alpha·x·yᵀ, on all of A or on one triangle, in one pass down its columns.
 // A work-item owns a share of the sweep. The -D options are those of common/element.cl.
 
+#include "common/aligned.cl"
 #include "common/gather.cl"
 #include "common/prefetch.cl"
 #include "common/sweep.cl"
@@ -23,23 +24,39 @@ typedef struct {
   long a_step, x_step, y_step;
 } Run;
 
-// Updates the first `columns` columns of `a`, which must be a constant.
-INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int columns) {
-  element factors[COLUMNS];
-  FOR_COLUMNS(j, columns) factors[j] = multiply(alpha, read(y, j, 0));
-  int left = a.rows;
-  NO_UNROLL for (; left >= WIDTH && (WIDTH == 1 || a.row_step == 1); left -= WIDTH) {
+// Updates `count` vectors of each column. Loads come before stores, to be in flight together.
+INLINE void update_vectors(Matrix a, Matrix x, const element factors[COLUMNS], int count,
+                           int columns, bool aligned) {
+  a.row_step = 1;
+  NO_UNROLL for (; count > 0; --count) {
     const element_v vector = conjugate_if_v(x.conjugate, load_apart_v(x.origin, x.row_step, WIDTH));
     if (columns == 1) prefetch_line(a.origin + 1024 / sizeof(stored));
     element_v old[COLUMNS];
-    FOR_COLUMNS(j, columns) old[j] = load_v(address_of(a, 0, j));
     FOR_COLUMNS(j, columns) {
-      store_v(address_of(a, 0, j), multiply_add_v(vector, broadcast(factors[j]), old[j]));
+      old[j] = aligned ? load_aligned_v(address_of(a, 0, j)) : load_v(address_of(a, 0, j));
+    }
+    FOR_COLUMNS(j, columns) {
+      const element_v sum = multiply_add_v(vector, broadcast(factors[j]), old[j]);
+      aligned ? store_aligned_v(address_of(a, 0, j), sum) : store_v(address_of(a, 0, j), sum);
     }
     a.origin = address_of(a, WIDTH, 0);
     x.origin = address_of(x, WIDTH, 0);
   }
-  NO_UNROLL for (; WIDTH > 1 && left > 0; --left) {
+}
+
+// Updates the first `columns` columns of `a`, which must be a constant.
+INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int columns) {
+  element factors[COLUMNS];
+  FOR_COLUMNS(j, columns) factors[j] = multiply(alpha, read(y, j, 0));
+  const int vectors = WIDTH > 1 && a.row_step == 1 ? (uint)a.rows / WIDTH : 0;
+  if (GROUP > 1 && CASTS_TO_VECTORS && is_aligned(a.origin, a.col_step)) {
+    update_vectors(a, x, factors, vectors, columns, true);
+  } else {
+    update_vectors(a, x, factors, vectors, columns, false);
+  }
+  a.origin = address_of(a, vectors * WIDTH, 0);
+  x.origin = address_of(x, vectors * WIDTH, 0);
+  NO_UNROLL for (int row = vectors * WIDTH; row < a.rows; ++row) {
     const element value = read(x, 0, 0);
     FOR_COLUMNS(j, columns)
     write(a, 0, j, multiply_add(value, factors[j], load(address_of(a, 0, j))));
