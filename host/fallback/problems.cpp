@@ -1,5 +1,6 @@
 #include "host/fallback/problems.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace cltile::fallback {
@@ -42,6 +43,42 @@ constexpr plan::Count output_period = 7;
 Pattern left_pattern(const runtime::Operand& operand) {
   return {operand, left_period, real_type(operand.type) == Type::float64 ? 1 + 0x1p-30 : 1};
 }
+
+// I + u·vᵀ with its rows rotated, so that every step of an elimination must pivot. v is small
+// enough to keep it well conditioned, and Sherman and Morrison's formula gives its inverse.
+class RotatedMatrix {
+ public:
+  explicit RotatedMatrix(const runtime::Operand& a)
+      : n_(a.shape.rows),
+        u_(left_pattern(a)),
+        v_(a, right_period, 1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n_))),
+        denominators_(a.shape.batch, 1) {
+    for (plan::Count item = 0; item < a.shape.batch; ++item) {
+      for (plan::Count i = 0; i < n_; ++i) denominators_[item] += outer(item, i, i);
+    }
+  }
+
+  Value operator()(plan::Count item, plan::Count row, plan::Count col) const {
+    const plan::Count unrotated = (row + 1) % n_;
+    return (unrotated == col ? 1.0 : 0.0) + outer(item, unrotated, col);
+  }
+  Value inverse(plan::Count item, plan::Count row, plan::Count col) const {
+    const plan::Count unrotated = (col + 1) % n_;
+    return (row == unrotated ? 1.0 : 0.0) - outer(item, row, unrotated) / denominators_[item];
+  }
+
+ private:
+  Value outer(plan::Count item, plan::Count row, plan::Count col) const {
+    return u_(item, row, 0) * v_(item, col, 0);
+  }
+
+  plan::Count n_;
+  Pattern u_, v_;
+  std::vector<Value> denominators_;
+};
+
+// An elimination rounds, where the other samples are exact.
+constexpr double elimination_slack = 4;
 
 Value sample_scalar(Type type, double real) { return {real, is_complex(type) ? 1.0 : 0.0}; }
 
@@ -119,28 +156,38 @@ Inversion Inversion::resized(const Extents& extents) const {
           sample_input(x, extents.rows, extents.rows, extents.batch)};
 }
 
-// A is I + u·vᵀ with its rows rotated, so that every step must pivot. Sherman and Morrison's
-// formula gives the inverse.
 Answer Inversion::pose(Trial& trial) {
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(x, Pattern(x, output_period));
+  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+}
+
+// A solve with no right-hand side still runs the kernels, so its sample has one.
+Extents Solution::extents() const {
+  return {.rows = x.shape.rows, .cols = std::max(x.shape.cols, 1), .batch = x.shape.batch};
+}
+
+Solution Solution::resized(const Extents& extents) const {
+  const auto tight = plan::Shape::column_major(extents.rows, extents.cols, extents.batch);
+  return {sample_input(a, extents.rows, extents.rows, extents.batch),
+          {nullptr, type(), tight},
+          {nullptr, type(), tight}};
+}
+
+// B is made of columns of the identity, so X is made of columns of the inverse.
+Answer Solution::pose(Trial& trial) {
   const plan::Count n = a.shape.rows;
-  const Pattern u = left_pattern(a);
-  const Pattern v(a, right_period,
-                  1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n)));
-  trial.supply(a, [&](plan::Count item, plan::Count row, plan::Count col) {
-    const plan::Count unrotated = (row + 1) % n;
-    return (unrotated == col ? 1.0 : 0.0) + u(item, unrotated, 0) * v(item, col, 0);
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(b, [&](plan::Count, plan::Count row, plan::Count col) {
+    return Value(row == 3 * col % n ? 1 : 0);
   });
   trial.supply(x, Pattern(x, output_period));
-  std::vector<Value> denominators(x.shape.batch, 1);
-  for (plan::Count item = 0; item < x.shape.batch; ++item) {
-    for (plan::Count i = 0; i < n; ++i) denominators[item] += u(item, i, 0) * v(item, i, 0);
-  }
   const auto expected = [=](plan::Count item, plan::Count row, plan::Count col) {
-    const plan::Count unrotated = (col + 1) % n;
-    return (row == unrotated ? 1.0 : 0.0) -
-           u(item, row, 0) * v(item, unrotated, 0) / denominators[item];
+    return matrix.inverse(item, row, 3 * col % n);
   };
-  return {x, expected, 4};
+  return {x, expected, elimination_slack};
 }
 
 Extents Copy::extents() const { return extents_of(to); }

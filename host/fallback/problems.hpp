@@ -51,6 +51,17 @@ struct Inversion {
   Answer pose(Trial& trial);
 };
 
+/// X = A⁻¹·B
+struct Solution {
+  static constexpr std::string_view name = "solve";
+  runtime::Operand a, b, x;
+
+  Type type() const { return x.type; }
+  Extents extents() const;
+  Solution resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
 struct Copy {
   static constexpr std::string_view name = "copy";
   runtime::Operand from, to;

@@ -43,32 +43,44 @@ bool have_same_kernels(Launches first, Launches second);
 /// Passes or fails the kernels that have no verdict yet. Throws BuildError if there is a mistake.
 void record_verdict(runtime::Session& session, Launches launches, const std::string& mistake);
 
-/// Runs the very kernels of `launches` on the smallest problem for which the planner chooses them.
+/// A problem on which a check can run, and the device to plan it for.
+struct Sample {
+  Extents extents;
+  DeviceFacts facts;
+};
+
+inline plan::Target with_facts(plan::Target target, const DeviceFacts& facts) {
+  target.facts = &facts;
+  return target;
+}
+
+/// The smallest problem found for which the planner chooses the very kernels of `launches`.
+template <class Step>
+std::optional<Sample> sample_for(const Step& step, const plan::Target& target, Launches launches) {
+  std::optional<Sample> smallest;
+  DeviceFacts facts = *target.facts;
+  // With fewer compute units to fill, a planner turns to its large tiles much sooner.
+  for (; facts.compute_units > 0; facts.compute_units /= 4) {
+    const auto extents = sample_extents(step.extents(), [&](const Extents& tried) {
+      const auto plan = Step{step.resized(tried)}.plan(with_facts(target, facts));
+      return have_same_kernels(plan.launches(), launches);
+    });
+    if (extents && (!smallest || extents->volume() < smallest->extents.volume())) {
+      smallest = Sample{*extents, facts};
+    }
+  }
+  return smallest;
+}
+
 template <class Step>
 void check_kernels(const runtime::Call& call, const Step& step, const plan::Target& target,
                    Launches launches) {
-  // A planner turns to its large tiles much sooner for a device with one compute unit.
-  DeviceFacts one_unit = *target.facts;
-  one_unit.compute_units = 1;
-  plan::Target narrow = target;
-  narrow.facts = &one_unit;
-
-  std::optional<Extents> smallest;
-  const plan::Target* planned_for = nullptr;
-  for (const plan::Target* candidate : {&target, &std::as_const(narrow)}) {
-    const auto extents = sample_extents(step.extents(), [&](const Extents& tried) {
-      return have_same_kernels(Step{step.resized(tried)}.plan(*candidate).launches(), launches);
-    });
-    if (!extents || (smallest && smallest->volume() <= extents->volume())) continue;
-    smallest = extents;
-    planned_for = candidate;
-  }
-  if (!smallest) return;  // a later, smaller call may allow a check
-
+  const std::optional<Sample> sample = sample_for(step, target, launches);
+  if (!sample) return;  // a later, smaller call may allow a check
   Trial trial(call);
-  Step sample{step.resized(*smallest)};
-  const Answer answer = sample.pose(trial);
-  sample.launch(trial.call(), sample.plan(*planned_for));
+  Step posed{step.resized(sample->extents)};
+  const Answer answer = posed.pose(trial);
+  posed.launch(trial.call(), posed.plan(with_facts(target, sample->facts)));
   record_verdict(call.session(), launches, trial.mistake(answer));
 }
 

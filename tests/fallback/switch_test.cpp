@@ -123,6 +123,16 @@ TEST_F(Broken, AWrongInversionGoesToTheNextFamily) {
               ElementsAre(is_switch("invert", Kernels::cpu, Kernels::local, "known-answer check")));
 }
 
+TEST_F(Broken, AWrongSolveGoesToTheNextFamily) {
+  const Context context = context_with({"solve/", does_nothing, true});
+  const DeviceMatrix a(Type::float32, HostMatrix({{0, 2}, {4, 0}}));
+  const DeviceMatrix x(Type::float32, HostMatrix(2, 1));
+  solve(context, a, DeviceMatrix(Type::float32, HostMatrix({{6}, {20}})), x);
+  EXPECT_EQ(x.read(), HostMatrix({{5}, {3}}));
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("solve", Kernels::cpu, Kernels::local, "known-answer check")));
+}
+
 TEST_F(Broken, AForcedFamilyIsAnErrorThatCarriesTheBuildLog) {
   const Context context = context_with({"gemm/", does_not_build}, {.kernels = Kernels::cpu});
   const ExactProduct product(context, 70, 50, 60);
