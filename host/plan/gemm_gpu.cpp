@@ -111,16 +111,9 @@ struct Method {
   Tiling tiling;
 };
 
-// These two kernels read memory for every multiply-add.
-constexpr double memory_bound_weight = 16;
-
 GemmPlan plan_tiny(const Target& target, const GemmProblem& problem) {
-  auto [launch, sweep] = plan_sweep(target, tiny_kernel(target, problem.type), problem.c,
-                                    {.work_per_element = problem.k()});
-  const Count group_size = launch.kernel.group_size();
-  const Count work = group_size * sweep.rows * sweep.cols * sweep.items * problem.k();
-  launch.groups_at_once = groups_per_launch(target, problem.type, group_size,
-                                            static_cast<double>(work) * memory_bound_weight);
+  const auto [launch, sweep] = plan_sweep(target, tiny_kernel(target, problem.type), problem.c,
+                                          {.work_per_element = problem.k()});
   return {.product = launch, .cut = {sweep.rows, sweep.cols, sweep.items, 1, problem.a.cols}};
 }
 
@@ -136,6 +129,7 @@ Method thin_method(const Target& target, const GemmProblem& problem) {
                                                      : std::min(problem.k() / 16, group / 32);
   const Count lanes = floor_power_of_two(std::clamp<Count>(wanted_lanes, 1, group));
   const Count rows = std::min(group / lanes, floor_power_of_two(2 * Count{large.rows} - 1));
+  constexpr double memory_bound_weight = 16;
   // Hiding the latency of memory takes many more work-items than arithmetic does.
   const Count wave = divide_up(4 * busy_work_items(target), group);
   const Tiling tiling{

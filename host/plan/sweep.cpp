@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/plan/gpu_pace.hpp"
+
 namespace cltile::plan {
 namespace {
 
@@ -43,7 +45,16 @@ SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape
       target.is_cpu() ? cpu_sweep(target, shape, hints) : gpu_sweep(target, shape, hints);
   const Count work_items = divide_up(shape.rows, sweep.rows) * divide_up(shape.cols, sweep.cols) *
                            divide_up(shape.batch, sweep.items);
-  return {{kernel, divide_up(work_items, kernel.group_size())}, sweep};
+  Launch launch{kernel, divide_up(work_items, kernel.group_size())};
+  if (!target.is_cpu()) {
+    // Reading and writing an element of the widest type, in float multiply-adds.
+    constexpr double access_weight = 128;
+    const auto elements = static_cast<double>(kernel.group_size() * sweep.rows * sweep.cols) *
+                          static_cast<double>(sweep.items * hints.work_per_element);
+    launch.groups_at_once =
+        groups_per_launch(target, Type::float32, kernel.group_size(), elements * access_weight);
+  }
+  return {launch, sweep};
 }
 
 }  // namespace cltile::plan

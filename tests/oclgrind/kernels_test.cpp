@@ -1,4 +1,5 @@
 // Small jobs that reach every kernel's edges, in buffers of the exact size. See run.sh.
+#include <cltile/singular_values.hpp>
 #include <cltile/solve.hpp>
 #include <set>
 
@@ -20,12 +21,12 @@ struct Simulation {
   bool emulated = false;
 };
 
-std::vector<Simulation> simulations() {
+std::vector<Simulation> simulations(bool with_half) {
   std::vector<Simulation> chosen{{Kernels::local, Type::float32}, {Kernels::cpu, Type::float32}};
   if (runtime::environment("CLTILE_TEST_ALL") != "1") return chosen;
   for (const Kernels family : {Kernels::local, Kernels::cpu}) {
     for (const Type type : {Type::float64, Type::complex64, Type::complex128, Type::float16}) {
-      chosen.push_back({family, type});
+      if (with_half || type != Type::float16) chosen.push_back({family, type});
     }
     chosen.push_back({family, Type::float64, true});
   }
@@ -55,6 +56,22 @@ class Simulated : public testing::TestWithParam<Simulation> {
       product.a.layout = product.b.layout = layout;
       product.c.layout = col_major;
       EXPECT_TRUE(product_is_right(random, product, context));
+    }
+  }
+
+  void multiply_with_tiles_of_recorded_gpus() {
+    std::vector<plan::GpuTile> done;
+    for (const RecordedGpu& gpu : recorded_gpus) {
+      const DeviceFacts facts = gpu.facts();
+      const plan::Target target = plan::make_target(facts);
+      if (target.emulates(type) != GetParam().emulated) continue;
+      for (const plan::GpuTile& tile : plan::tile_ladder(target, type)) {
+        if (tile.subgroup > 0 || std::ranges::count(done, tile) > 0) continue;
+        done.push_back(tile);
+        const Pinned pinned(context, type, tile);
+        // Three panels, so that each buffer of local memory is written again.
+        multiply(tile.rows() - 4, tile.cols() - 3, 2 * tile.depth + 4);
+      }
     }
   }
 
@@ -89,25 +106,9 @@ TEST_P(Simulated, Products) {
     gemm(context, 0, x.transposed(), x, 2, c);
   }
   if (GetParam().emulated) multiply(49, 47, 45);  // in plain pairs
+  if (context.kernels() == Kernels::local) multiply_with_tiles_of_recorded_gpus();
   context.finish();
   expect_every_kernel_of("gemm");
-}
-
-TEST_P(Simulated, TilesOfRecordedGpus) {
-  std::vector<plan::GpuTile> done;
-  for (const RecordedGpu& gpu : recorded_gpus) {
-    if (context.kernels() != Kernels::local || GetParam().emulated) break;
-    const DeviceFacts facts = gpu.facts();
-    const plan::Target target = plan::make_target(facts);
-    if (target.emulates(type)) continue;
-    for (const plan::GpuTile& tile : plan::tile_ladder(target, type)) {
-      if (tile.subgroup > 0 || std::ranges::count(done, tile) > 0) continue;
-      done.push_back(tile);
-      const Pinned pinned(context, type, tile);
-      // Three panels, so that each buffer of local memory is written again.
-      multiply(tile.rows() - 4, tile.cols() - 3, 2 * tile.depth + 4);
-    }
-  }
 }
 
 TEST_P(Simulated, UpdatesAndCopies) {
@@ -124,49 +125,84 @@ TEST_P(Simulated, UpdatesAndCopies) {
     copy(context, from, a);
     EXPECT_EQ(a.read(), values);
   }
+  const DeviceMatrix x(type, random_matrix(random, type, 3, 1), {}, context);
+  const DeviceMatrix y(type, random_matrix(random, type, 259, 1), {}, context);
+  rank1_update(context, 2, x, y, DeviceMatrix(type, HostMatrix(3, 259), {}, context));  // no gaps
+  context.finish();
   expect_every_kernel_of("rank1");
   expect_every_kernel_of("copy");
 }
 
-TEST_P(Simulated, Inversions) {
-  if (type == Type::float16) return;
-  const auto expect_inverse = [&](std::size_t n, std::size_t batch) {
-    const HostMatrix values = random_matrix(random, type, n, n) + Number(n) * identity(n);
-    const DeviceMatrix a(type, std::vector(batch, values), exact_placement(random, true), context);
-    const DeviceMatrix x(type, std::vector(batch, values), exact_placement(random, false), context);
-    invert_batch(context, a, x);
-    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
-  };
-  expect_inverse(1, 1);
-  expect_inverse(3, 37);
-  expect_inverse(17, 2);
-  plan::InvertProblem large{type, 18, 1};
-  while (choose_invert_method(context.session().target, large) != plan::InvertMethod::large) {
-    ++large.n;
+class SimulatedSolver : public Simulated {
+ protected:
+  HostMatrix regular_matrix(std::size_t n) {
+    return rounded(random_matrix(random, type, n, n) + Number(n) * identity(n), type);
   }
-  expect_inverse(large.n, 1);
-  expect_every_kernel_of("invert");
-}
 
-TEST_P(Simulated, Solutions) {
-  if (type == Type::float16) return;
-  constexpr std::size_t n = 13;
-  const HostMatrix values = random_matrix(random, type, n, n) + Number(n) * identity(n);
-  const HostMatrix sides = random_matrix(random, type, n, 3);
-  const DeviceMatrix a(type, values, exact_placement(random, true), context);
-  const DeviceMatrix b(type, sides, exact_placement(random, true), context);
-  const DeviceMatrix x(type, sides, exact_placement(random, false), context);
-  solve(context, a, b, x);
-  EXPECT_LT(relative_error(x.read(), inverse_of(values) * sides), 1e-4);
+  DeviceMatrix place(const HostMatrix& values, bool is_input, std::size_t batch = 1) {
+    return {type, std::vector(batch, values), exact_placement(random, is_input), context};
+  }
+
+  void expect_inverse(std::size_t n, std::size_t batch = 1, const InvertOptions& options = {}) {
+    const HostMatrix values = regular_matrix(n);
+    const DeviceMatrix x = place(values, false, batch);
+    invert_batch(context, place(values, true, batch), x, options);
+    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
+  }
+
+  void expect_smallest_blocked_inverse() {
+    plan::InvertProblem problem{type, 19, 1};
+    while (choose_invert_method(context.session().target, problem) != plan::InvertMethod::large) {
+      ++problem.n;
+    }
+    expect_inverse(problem.n);
+  }
+};
+
+TEST_P(SimulatedSolver, InversesAndSolutions) {
+  expect_inverse(1);
+  expect_inverse(3, 19);
+  expect_inverse(17, 2);
+  const HostMatrix a = regular_matrix(13);
+  const HostMatrix b = random_matrix(random, type, 13, 3);
+  const DeviceMatrix x = place(b, false);
+  solve(context, place(a, true), place(b, true), x);
+  EXPECT_LT(relative_error(x.read(), inverse_of(a) * b), 1e-4);
+
+  if (context.kernels() == Kernels::local) {
+    // So that small matrices are blocked, with a panel in local memory and then outside it.
+    for (const std::uint64_t bytes : {8192, 4608}) {
+      context.session().facts.local_memory = bytes;
+      expect_smallest_blocked_inverse();
+    }
+  }
+  // A CPU blocks only matrices that take too long to simulate, but solve has run those kernels.
+  expect_every_kernel_of("invert");
   expect_every_kernel_of("solve");
 }
 
-INSTANTIATE_TEST_SUITE_P(Families, Simulated, testing::ValuesIn(simulations()),
-                         [](const auto& info) {
-                           return std::string(name_of(info.param.family)) + '_' +
-                                  type_label({info.param.type, 0}) +
-                                  (info.param.emulated ? "_emulated" : "");
-                         });
+TEST_P(SimulatedSolver, Refinement) {
+  expect_inverse(5, 2, {.refine = true});
+  expect_every_kernel_of("refine");
+}
+
+TEST_P(SimulatedSolver, SingularValues) {
+  const HostMatrix a = random_matrix(random, type, 11, 5);
+  long double squares = 0;
+  for (const Number element : a) squares += std::norm(element);
+  for (const double value : singular_values(context, place(a, true))) squares -= value * value;
+  EXPECT_NEAR(static_cast<double>(squares), 0, 1e-3);
+}
+
+std::string simulation_label(const testing::TestParamInfo<Simulation>& info) {
+  return std::string(name_of(info.param.family)) + '_' + type_label({info.param.type, 0}) +
+         (info.param.emulated ? "_emulated" : "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Families, Simulated, testing::ValuesIn(simulations(true)),
+                         simulation_label);
+INSTANTIATE_TEST_SUITE_P(Families, SimulatedSolver, testing::ValuesIn(simulations(false)),
+                         simulation_label);
 
 void multiply_with_fault(std::string_view right, std::string_view wrong) {
   const Context context({.kernels = Kernels::local});

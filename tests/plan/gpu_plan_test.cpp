@@ -13,6 +13,8 @@
 #include "host/plan/invert.hpp"
 #include "host/plan/pair_gemm.hpp"
 #include "host/plan/rank1.hpp"
+#include "host/plan/refine.hpp"
+#include "host/plan/singular_values.hpp"
 #include "host/plan/solve.hpp"
 #include "tests/plan/recorded_gpus.hpp"
 
@@ -30,6 +32,11 @@ Count define_of(const KernelSpec& kernel, std::string_view name) {
   const auto defines = kernel.defines();
   const auto define = std::ranges::find(defines, name, &Define::name);
   return define == defines.end() ? 0 : define->value;
+}
+
+double share_of_one_launch(const Launch& launch) {
+  if (launch.groups_at_once == 0 || launch.groups_at_once > launch.groups) return 1;
+  return static_cast<double>(launch.groups_at_once) / static_cast<double>(launch.groups);
 }
 
 class GpuPlans : public testing::TestWithParam<RecordedGpu> {
@@ -123,8 +130,7 @@ TEST_P(GpuPlans, LaunchesStayUnderTheHangCheck) {
         const GemmPlan plan = plan_gemm(target, problem);
         return std::pair(plan.product, plan.cut);
       }();
-      const auto share = static_cast<double>(std::min(launch.groups_at_once, launch.groups)) /
-                         static_cast<double>(launch.groups);
+      const double share = share_of_one_launch(launch);
       // A few groups cannot use the whole device: each has one compute unit at best.
       const auto idle = static_cast<double>(
           divide_up(facts.compute_units, std::min(launch.groups_at_once, launch.groups)));
@@ -175,6 +181,20 @@ TEST_P(GpuPlans, InversionsFitTheDeviceAndTheCatalogue) {
                                        : plan_small_invert(target, problem);
       expect_to_fit(plan, catalogue);
       EXPECT_LE(plan.local_bytes, facts.local_memory) << n;
+      const auto multiply_adds = static_cast<double>(n * n * n * problem.batch);
+      EXPECT_LT(seconds_for(type, multiply_adds * share_of_one_launch(plan.launch)), 0.6) << n;
+    }
+  }
+}
+
+TEST_P(GpuPlans, SingularValuesAndRefinementFitTheDeviceAndTheCatalogue) {
+  for (const Type type : {Type::float32, Type::float64, Type::complex64, Type::complex128}) {
+    const auto decompositions = catalogue_of("singular-values", type);
+    const auto refinements = catalogue_of("refine", type);
+    for (int round = 0; round < 50 && !HasFailure(); ++round) {
+      const Count n = draw(4000);
+      expect_to_fit(plan_singular_values(target, {type, n + draw(4000), n, 1}), decompositions);
+      expect_to_fit(plan_refine(target, type, n, 1), refinements);
     }
   }
 }
@@ -185,7 +205,12 @@ TEST_P(GpuPlans, SweepsFitTheDeviceAndTheCatalogue) {
     const auto copies = catalogue_of("copy", type);
     for (int round = 0; round < 100 && !HasFailure(); ++round) {
       const Shape shape = draw_product(type).c;
-      expect_to_fit(plan_rank1(target, type, shape), updates);
+      const SweepPlan update = plan_rank1(target, type, shape);
+      expect_to_fit(update, updates);
+      // Even the slowest of these GPUs moves 10 GB a second.
+      const double bytes = 2.0 * static_cast<double>(shape.element_count() * size_of(type));
+      const double bandwidth = std::max(1e10, GetParam().float_gflops * 1e9 / 50);
+      EXPECT_LT(bytes * share_of_one_launch(update.launch) / bandwidth, 0.6);
       expect_to_fit(plan_fill(target, type, shape), copies);
       expect_to_fit(plan_copy(target, Type::float32, shape, type, shape), copies);
     }
