@@ -54,10 +54,11 @@ bool has_subgroup_size(const Target& target, Count size) {
   return std::ranges::count(target.facts->subgroup_sizes, size) > 0;
 }
 
-// A thread has 128 registers of 8 floats, or of 16 on the devices that have no size 8. Floats fill
-// half of them with sums. Other types load through more registers, and do more with each load.
+// A thread has 4 KiB of registers. Floats fill half of them with sums. Other types load through
+// more registers, and do more with each load. Xe2 has twice as much, but twice the sums make ocloc
+// spill.
 GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink = 1) {
-  const Count lane_bytes = size == 16 && has_subgroup_size(target, 8) ? 256 : 512;
+  const Count lane_bytes = 4 * kibibyte / size;
   const Count sums =
       sums_within(target, type, lane_bytes / (type == Type::float32 ? 2 : 4) / shrink);
   GpuTile tile;

@@ -227,7 +227,7 @@ TEST_P(GpuPlans, LargeSquaresTakeTheLargestTileOfTheRightFamily) {
                            : facts.vendor == Vendor::amd  ? 64
                            : facts.vendor == Vendor::arm  ? 16
                                                           : 32;
-  EXPECT_EQ(sums, facts.intel_subgroups ? 64 : local_sums);
+  EXPECT_EQ(sums, facts.intel_subgroups ? 512 / GetParam().smallest_subgroup : local_sums);
 }
 
 TEST_P(GpuPlans, SmallAndThinProductsStillFillTheDevice) {
