@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "tests/plan/recorded_gpus.hpp"
+#include "host/plan/recorded_gpus.hpp"
 
 namespace cltile::runtime {
 namespace {
 
-void check_tuning(std::span<const TuningEntry> entries, const test::RecordedGpu& gpu) {
+void check_tuning(std::span<const TuningEntry> entries, const plan::RecordedGpu& gpu) {
   const DeviceFacts facts = gpu.facts();
   const plan::Target target = plan::make_target(facts);
   plan::Tuning tuning;
@@ -36,7 +36,7 @@ void check_text(const std::string& text) {
     return;
   }
   if (parse_tuning(format_tuning(entries)) != entries) std::abort();
-  for (const test::RecordedGpu& gpu : test::recorded_gpus) check_tuning(entries, gpu);
+  for (const plan::RecordedGpu& gpu : plan::recorded_gpus) check_tuning(entries, gpu);
 }
 
 }  // namespace

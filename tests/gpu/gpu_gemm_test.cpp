@@ -1,10 +1,10 @@
 // The GPU kernels on this machine's device: the sub-group family where it runs, else the local one.
 #include "host/plan/gemm_gpu.hpp"
 #include "host/plan/gpu_tiles.hpp"
+#include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/text.hpp"
 #include "host/runtime/tuning_file.hpp"
 #include "tests/gpu/pinned.hpp"
-#include "tests/plan/recorded_gpus.hpp"
 #include "tests/support/products.hpp"
 
 namespace cltile::test {
@@ -29,7 +29,7 @@ std::vector<plan::GpuTile> tiles_to_test(Type type, const Context& context) {
                            (tile.subgroup > 0) == (own.family == Kernels::subgroup);
     if (runs_here && std::ranges::count(tiles, tile) == 0) tiles.push_back(tile);
   };
-  for (const RecordedGpu& gpu : recorded_gpus) {
+  for (const plan::RecordedGpu& gpu : plan::recorded_gpus) {
     const DeviceFacts facts = gpu.facts();
     plan::Target target = plan::make_target(facts);
     if (target.emulates(type) != own.emulates(type)) continue;

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "host/plan/catalogue.hpp"
-#include "tests/plan/recorded_gpus.hpp"
+#include "host/plan/recorded_gpus.hpp"
 
 int main(int argc, char** argv) {
   using namespace cltile;
-  for (const test::RecordedGpu& gpu : test::recorded_gpus) {
+  for (const plan::RecordedGpu& gpu : plan::recorded_gpus) {
     if (argc != 2 || gpu.compiler_target != argv[1]) continue;
     const DeviceFacts facts = gpu.facts();
     for (const Type type : all_types) {
@@ -18,6 +18,6 @@ int main(int argc, char** argv) {
     }
     return 0;
   }
-  fmt::print(stderr, "usage: list_kernels TARGET, for a target in tests/plan/recorded_gpus.hpp\n");
+  fmt::print(stderr, "usage: list_kernels TARGET, for a target in host/plan/recorded_gpus.hpp\n");
   return 2;
 }

@@ -6,9 +6,9 @@
 #include "host/plan/catalogue.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/invert.hpp"
+#include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/text.hpp"
 #include "tests/gpu/pinned.hpp"
-#include "tests/plan/recorded_gpus.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/products.hpp"
 
@@ -61,7 +61,7 @@ class Simulated : public testing::TestWithParam<Simulation> {
 
   void multiply_with_tiles_of_recorded_gpus() {
     std::vector<plan::GpuTile> done;
-    for (const RecordedGpu& gpu : recorded_gpus) {
+    for (const plan::RecordedGpu& gpu : plan::recorded_gpus) {
       const DeviceFacts facts = gpu.facts();
       const plan::Target target = plan::make_target(facts);
       if (target.emulates(type) != GetParam().emulated) continue;

@@ -13,15 +13,13 @@
 #include "host/plan/invert.hpp"
 #include "host/plan/pair_gemm.hpp"
 #include "host/plan/rank1.hpp"
+#include "host/plan/recorded_gpus.hpp"
 #include "host/plan/refine.hpp"
 #include "host/plan/singular_values.hpp"
 #include "host/plan/solve.hpp"
-#include "tests/plan/recorded_gpus.hpp"
 
 namespace cltile::plan {
 namespace {
-
-using test::RecordedGpu;
 
 GemmProblem packed_product(Type type, Count m, Count n, Count k, Count batch = 1) {
   return {type, Shape::column_major(m, k, batch), Shape::column_major(k, n, batch),
@@ -280,12 +278,11 @@ TEST_P(GpuPlans, TheTunerStartsFromTheDefaultAndItsChoiceIsUsed) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Recorded, GpuPlans, testing::ValuesIn(test::recorded_gpus),
-                         [](const auto& gpu) {
-                           std::string label(gpu.param.name);
-                           std::erase_if(label, [](char letter) { return !std::isalnum(letter); });
-                           return label;
-                         });
+INSTANTIATE_TEST_SUITE_P(Recorded, GpuPlans, testing::ValuesIn(recorded_gpus), [](const auto& gpu) {
+  std::string label(gpu.param.name);
+  std::erase_if(label, [](char letter) { return !std::isalnum(letter); });
+  return label;
+});
 
 }  // namespace
 }  // namespace cltile::plan

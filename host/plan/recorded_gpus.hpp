@@ -1,4 +1,4 @@
-// Facts of GPUs that the tests cannot run on.
+// Facts of GPUs that are not present, to test their plans and to compile for them.
 //
 // Only the compute units, clock and work-group limit of Iris Pro 5200, UHD 630 and Mali-G52 are
 // from public clinfo reports (UHD 630's from a Comet Lake part with the same 24 units). Every other
@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cltile::test {
+namespace cltile::plan {
 
 struct RecordedGpu {
   std::string_view name;
@@ -56,4 +56,4 @@ inline constexpr std::array<RecordedGpu, 10> recorded_gpus{{
     {"Mali-G52", "", Vendor::arm, 2, 750, 384, 32, 0, 48, 0},
 }};
 
-}  // namespace cltile::test
+}  // namespace cltile::plan
