@@ -2,6 +2,7 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # What the library links with besides OpenCL. cmake/Install.cmake names these for static links.
 set(dependencies Threads::Threads fmt::fmt)
@@ -23,6 +24,7 @@ cltile_sources(sources .)
 add_library(cltile_internal OBJECT ${sources} embedded_kernels.cpp)
 cltile_conventions(cltile_internal)
 target_include_directories(cltile_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(cltile_internal SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(cltile_internal
   PUBLIC CLTILE_BUILDING $<$<BOOL:${CLTILE_WITH_CLBLAST}>:CLTILE_WITH_CLBLAST>)
 set_source_files_properties(ops/version.cpp PROPERTIES

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
   setenv("XDG_CONFIG_HOME", (home + "/config").c_str(), 1);
   setenv("XDG_DATA_HOME", (home + "/data").c_str(), 1);
   setenv("CLTILE_CACHE_DIR", (home + "/cache").c_str(), 1);
+  // Storing a program makes PoCL compile it once more.
+  setenv("CLTILE_NO_CACHE", "1", 0);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -93,6 +93,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
                                     order.wait_list, order.event);
     });
   }
+  session_.programs.note_launch(kernel, last_);
 }
 
 void Call::follow(Event event) {
@@ -121,6 +122,7 @@ const Event& Call::mark() {
 
 Event Call::finish() {
   if (last_.get() == nullptr) off_the_record([&] { mark(); });
+  session_.programs.store_launched();
   return std::move(last_);
 }
 

@@ -3,32 +3,140 @@
 #include <fmt/core.h>
 
 #include <cltile/error.hpp>
+#include <thread>
 
+#include "host/runtime/bundle.hpp"
+#include "host/runtime/kernel_cache.hpp"
+#include "host/runtime/parallel.hpp"
 #include "host/runtime/sources.hpp"
 
 namespace cltile::runtime {
+namespace {
+
+// Which Intel GPU a binary from ocloc suits is left to the driver, which checks it when loading.
+std::string foreignness(const Bundle& bundle, const DeviceFacts& facts, const Compiler& compiler) {
+  switch (bundle.format) {
+    case ProgramFormat::device:
+      if (bundle.target == identity_of(facts)) return "";
+      return fmt::format("it is for {}, not for {}", bundle.target, identity_of(facts));
+    case ProgramFormat::intel_gpu:
+      if (facts.vendor == Vendor::intel && facts.kind == DeviceKind::gpu) return "";
+      return fmt::format("it is for the Intel GPU {}, not for {}", bundle.target, facts.name);
+    case ProgramFormat::spirv: break;
+  }
+  if (compiler.loads_spirv() && facts.address_bits == 64) return "";
+  return fmt::format("it holds 64-bit SPIR-V, which {} does not load", facts.name);
+}
+
+Bundle usable_bundle(const ContextOptions& options, const DeviceFacts& facts,
+                     const Compiler& compiler) {
+  const std::string_view memory(reinterpret_cast<const char*>(options.bundle.data()),
+                                options.bundle.size());
+  Bundle bundle =
+      memory.data() != nullptr ? decode_bundle(memory) : read_bundle(options.bundle_file);
+  if (bundle.sources != sources_digest()) {
+    throw InvalidArgument(
+        "it is stale: a cltile with other kernels made it. Run `cltile compile` again");
+  }
+  if (const std::string cause = foreignness(bundle, facts, compiler); !cause.empty()) {
+    throw InvalidArgument("it is foreign: " + cause);
+  }
+  return bundle;
+}
+
+std::string name_of_bundle(const ContextOptions& options) {
+  if (options.bundle.data() != nullptr) return "the bundle in memory";
+  return options.bundle_file.empty() ? "" : "the bundle " + options.bundle_file;
+}
+
+}  // namespace
+
+Programs::Programs(cl::Context context, cl::Device device, const DeviceFacts& facts,
+                   const ContextOptions& options)
+    : compiler_(std::move(context), std::move(device)),
+      may_compile_(!options.no_compile),
+      bundle_name_(name_of_bundle(options)) {
+  try {
+    if (!bundle_name_.empty()) {
+      bundle_ = std::make_unique<Bundle>(usable_bundle(options, facts, compiler_));
+    }
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(fmt::format("cannot use {}: {}", bundle_name_, error.what()));
+  }
+  // A developer's cache must not hide what the bundle will lack on a user's machine.
+  if (bundle_ && !may_compile_) return;
+  if (const auto directory = cache_directory(options); !directory.empty()) {
+    cache_ = std::make_unique<KernelCache>(directory, compiler_, facts);
+  }
+}
+
+Programs::~Programs() = default;
 
 const BuiltKernel& Programs::kernel(const plan::KernelSpec& spec) {
   if (const auto known = built_.find(spec); known != built_.end()) return known->second;
-  const cl::Kernel kernel(build(spec), std::string(spec.name()).c_str());
-  const auto limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
-  return built_.emplace(spec, BuiltKernel{kernel, static_cast<plan::Count>(limit)}).first->second;
+  return built_.emplace(spec, obtain(spec)).first->second;
 }
 
-cl::Program Programs::build(const plan::KernelSpec& spec) const {
-  // Without -w, some drivers print a count of warnings to the application's standard error.
-  const std::string options = spec.build_options() + " -w";
+void Programs::prefetch(std::span<const plan::KernelSpec> specs) {
+  std::vector<std::optional<BuiltKernel>> kernels(specs.size());
+  in_parallel(specs.size(), std::thread::hardware_concurrency(), [&](std::size_t index) {
+    try {
+      if (!built_.contains(specs[index])) kernels[index] = obtain(specs[index]);
+    } catch (const BuildError&) {
+      // It fails again when it is asked for.
+    }
+  });
+  for (std::size_t index = 0; index < specs.size(); ++index) {
+    if (kernels[index]) built_.emplace(specs[index], *kernels[index]);
+  }
+}
+
+void Programs::note_launch(cl_kernel kernel, const Event& launch) {
+  if (cache_) cache_->note_launch(kernel, launch);
+}
+
+void Programs::store_launched() {
+  if (cache_) cache_->store_held(true);
+}
+
+void Programs::store_all() {
+  if (cache_) cache_->store_held(false);
+}
+
+BuiltKernel Programs::obtain(const plan::KernelSpec& spec) const {
+  if (!bundle_) return from_cache_or_source(spec);
+  const auto program = bundle_->programs.find(program_name(spec));
+  if (program == bundle_->programs.end()) return from_cache_or_source(spec);
+  const std::string options = fmt::format("{} {}", bundle_->options, without_warnings);
+  try {
+    BuiltKernel built = bundle_->format == ProgramFormat::spirv
+                            ? compiler_.from_spirv(spec, program->second, options)
+                            : compiler_.from_binary(spec, program->second, options);
+    built.origin = "from the bundle";
+    return built;
+  } catch (const BuildError& error) {
+    if (!may_compile_) {
+      throw BuildError(fmt::format("cannot load {} from {}, which is for {}: {}", program->first,
+                                   bundle_name_, bundle_->target, error.what()));
+    }
+  }
+  BuiltKernel built = from_cache_or_source(spec);
+  built.origin = "not from the bundle, whose program the driver refused";
+  return built;
+}
+
+BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
   std::string source = expanded_source(spec.file());
   if (edit_source) edit_source(spec, source);
-  cl::Program program(context_, source);
-  cl_device_id device = device_.get();
-  const cl_int code = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
-  if (code == CL_BUILD_PROGRAM_FAILURE) {
-    throw BuildError(fmt::format("{} failed to build with \"{}\":\n{}", spec.file(), options,
-                                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+  const std::string key = cache_ ? cache_->key_of(spec, source) : "";
+  if (auto cached = cache_ ? cache_->load(key, spec) : std::nullopt) return *cached;
+  if (!may_compile_) {
+    throw BuildError(fmt::format("no_compile forbids building {}, and {}", program_name(spec),
+                                 bundle_ ? bundle_name_ + " lacks it" : "there is no bundle"));
   }
-  check(code, "clBuildProgram");
-  return program;
+  BuiltKernel built = compiler_.from_source(spec, source, without_warnings);
+  if (cache_) cache_->add(key, built.kernel);
+  return built;
 }
 
 }  // namespace cltile::runtime

@@ -1,37 +1,51 @@
-// The kernels of one context, each built on first use.
+// The kernels of one context, each taken on first use from the bundle, the disk cache or source.
 #pragma once
 
+#include <cltile/context.hpp>
 #include <functional>
+#include <memory>
+#include <span>
 #include <string>
 #include <unordered_map>
 
-#include "host/plan/launch.hpp"
-#include "host/runtime/opencl.hpp"
+#include "host/runtime/compiler.hpp"
 
 namespace cltile::runtime {
 
-struct BuiltKernel {
-  cl::Kernel kernel;
-  plan::Count max_group_size;  ///< can be less than the device's, for a kernel with many registers
-  std::string_view origin = "compiled";  ///< for the log
-};
+struct Bundle;
+class KernelCache;
 
+/// The session's lock guards it, except where noted.
 class Programs {
  public:
-  Programs(cl::Context context, cl::Device device)
-      : context_(std::move(context)), device_(std::move(device)) {}
+  /// Throws InvalidArgument for a bundle that this device or this cltile cannot use.
+  Programs(cl::Context context, cl::Device device, const DeviceFacts& facts,
+           const ContextOptions& options);
+  ~Programs();
 
-  /// Throws BuildError, with the compiler's log.
+  /// Throws BuildError: with the compiler's log, or naming a program that may not be compiled.
   const BuiltKernel& kernel(const plan::KernelSpec& spec);
+  /// Gets many at once, on several threads. `kernel` reports those that fail.
+  void prefetch(std::span<const plan::KernelSpec> specs);
+
+  /// For the disk cache, which on some drivers takes a kernel only after it has run.
+  void note_launch(cl_kernel kernel, const Event& launch);
+  /// These two need no lock.
+  void store_launched();
+  void store_all();
 
   /// Lets a test change the source of each kernel that is built from now on.
   std::function<void(const plan::KernelSpec& spec, std::string& source)> edit_source;
 
  private:
-  cl::Program build(const plan::KernelSpec& spec) const;
+  BuiltKernel obtain(const plan::KernelSpec& spec) const;
+  BuiltKernel from_cache_or_source(const plan::KernelSpec& spec) const;
 
-  cl::Context context_;
-  cl::Device device_;
+  Compiler compiler_;
+  bool may_compile_;
+  std::string bundle_name_;
+  std::unique_ptr<const Bundle> bundle_;  // null for none
+  std::unique_ptr<KernelCache> cache_;    // likewise
   std::unordered_map<plan::KernelSpec, BuiltKernel, plan::KernelSpec::Hash> built_;
 };
 

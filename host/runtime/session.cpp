@@ -34,7 +34,7 @@ Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_op
       tuning(load_tuning(facts, options)),
       target(plan::make_target(facts, options, &tuning)),
       log(options, (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
-      programs(context, device),
+      programs(context, device, facts, options),
       scratch(context, facts.max_allocation, options.scratch_limit) {}
 
 }  // namespace cltile::runtime

@@ -22,8 +22,10 @@ class Session {
   /// With a null queue, makes one on the device that the options choose.
   Session(cl_command_queue borrowed_queue, const ContextOptions& given_options);
 
-  /// After a wait: logs the times of the calls that have finished, and verifies their results.
+  /// After a wait: caches the kernels of the calls that have finished, logs their times, and
+  /// verifies their results.
   void report_finished_calls() {
+    programs.store_launched();
     log.write_times();
     if (options.verify) result_checks.catch_up();
   }

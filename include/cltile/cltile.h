@@ -13,5 +13,6 @@
 #include <cltile/c/scratch.h>
 #include <cltile/c/singular_values.h>
 #include <cltile/c/solve.h>
+#include <cltile/c/warm_up.h>
 
 #endif

@@ -17,3 +17,4 @@
 #include <cltile/transfer.hpp>
 #include <cltile/types.hpp>
 #include <cltile/view.hpp>
+#include <cltile/warm_up.hpp>

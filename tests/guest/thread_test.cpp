@@ -4,6 +4,7 @@
 
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/guest/workload.hpp"
+#include "tests/support/scoped_variable.hpp"
 
 namespace cltile::test {
 namespace {
@@ -22,8 +23,7 @@ void on_eight_threads(const Body& body) {
 }
 
 TEST(Threads, EdgeEightShareOneContext) {
-  const ScratchFolder cache;
-  const Context context({.cache_directory = cache.path()});
+  const Context context;
   on_eight_threads([&] {
     const Workload workload(context);
     for (int round = 0; round < 3; ++round) {
@@ -37,6 +37,7 @@ TEST(Threads, EdgeEightShareOneContext) {
 
 TEST(Threads, EightHaveAContextEach) {
   const ScratchFolder cache;
+  const ScopedVariable cache_on("CLTILE_NO_CACHE", "0");
   on_eight_threads([&] {
     const Context context({.cache_directory = cache.path()});
     const ExactProduct product(context, 70, 50, 300);

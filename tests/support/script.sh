@@ -6,7 +6,7 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export CLTILE_CACHE_DIR=$work/cache XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data
+export CLTILE_NO_CACHE=1 CLTILE_CACHE_DIR=$work/cache XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data
 
 fail() {
   echo "FAILED: $*"
