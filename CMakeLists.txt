@@ -21,6 +21,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Conventions.cmake)
+include(cmake/cltileBundle.cmake)
 
 add_subdirectory(host)
 if(CLTILE_BUILD_COMMAND)

@@ -26,6 +26,12 @@ example_find_package() {
   expect_output $'inverse: 0.4 -0.2 -0.2 0.6\ncondition: 3.2' build/gram
 }
 
+# The identity plus the outer product of (2, 3) with itself
+example_bundle() {
+  build_project examples/bundle
+  expect_output 'updated: 5 6 6 10' build/outer
+}
+
 example_pkg_config() {
   local flags
   # shellcheck disable=SC2162 # pkg-config escapes spaces with backslashes

@@ -8,6 +8,7 @@
 namespace cltile::command {
 
 void add_bench(CLI::App& app);
+void add_compile(CLI::App& app);
 void add_devices(CLI::App& app);
 void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
@@ -32,6 +33,7 @@ constexpr AddSubcommand subcommands[] = {
     add_check,            //
     add_bench,            //
     add_tune,             //
+    add_compile,          //
 };
 
 }  // namespace cltile::command

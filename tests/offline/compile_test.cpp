@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <cltile/device.hpp>
+#include <nlohmann/json.hpp>
+
+#include "host/runtime/bundle.hpp"
+#include "host/runtime/text.hpp"
+#include "tests/command/process.hpp"
+
+namespace cltile::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Compile : public CommandTest {
+ protected:
+  void SetUp() override { folder.write("x.csv", "1\n2\n"); }
+
+  bool has(const std::string& tool) const { return run("command -v " + tool).status == 0; }
+  bool can_run_spirv() const { return !intel_prefix.empty() && has("llvm-spirv-15"); }
+  /// The start of a command line that sees only Intel's CPU runtime.
+  std::string on_intel() const {
+    return fmt::format(
+        "export OCL_ICD_VENDORS='{0}/etc/OpenCL/vendors' LD_PRELOAD='{0}/lib/libstdc++.so.6' "
+        "CLTILE_DEVICE=; ",
+        intel_prefix);
+  }
+
+  /// Runs every operation from a bundle, with no way to build a program.
+  void expect_every_operation_works(const std::string& start, const std::string& options) const {
+    output_of(start + "cltile compile --type float -o all " + options);
+    const std::string tests = std::filesystem::read_symlink("/proc/self/exe");
+    EXPECT_THAT(output_of(fmt::format("{} CLTILE_BUNDLE=all CLTILE_NO_COMPILE=1 '{}' "
+                                      "--gtest_filter='EveryOperation*'",
+                                      start, tests)),
+                HasSubstr("[  PASSED  ] 1 test"));
+  }
+
+  const std::string intel_prefix = runtime::environment("CLTILE_TEST_INTEL_RUNTIME");
+  const std::string compile = "cltile compile --operation rank1 --type float ";
+  const std::string update =
+      "CLTILE_LOG=1 CLTILE_BUNDLE=bundle CLTILE_NO_COMPILE=1 "
+      "cltile rank1 x.csv x.csv --add a.csv --type float";
+
+  void expect_update_from_bundle(const std::string& start) const {
+    folder.write("a.csv", "10,20\n30,40\n");
+    const Outcome outcome = run(start + update);
+    EXPECT_EQ(outcome.out, "11 22\n32 44\n") << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("from the bundle"));
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("Built a")));  // PoCL's machine code
+  }
+};
+
+TEST_F(Compile, DeviceBinariesRunWithoutACompiler) {
+  output_of(compile + "-o bundle");
+  expect_update_from_bundle("POCL_KERNEL_CACHE=0 POCL_DEBUG=general ");
+  expect_failure("CLTILE_BUNDLE=bundle CLTILE_NO_COMPILE=1 cltile invert a.csv", 1,
+                 "the bundle bundle lacks it");
+  expect_failure("head -c 999 bundle >cut && mv cut bundle && " + update, 2, "it is truncated");
+}
+
+TEST_F(Compile, SpirvRunsOnARuntimeThatLoadsIt) {
+  if (!can_run_spirv()) GTEST_SKIP() << "needs llvm-spirv-15 and Intel's CPU runtime";
+  output_of(on_intel() + compile + "--spirv -o bundle");
+  for (const auto& [name, module] : runtime::read_bundle(folder.path("bundle")).programs) {
+    EXPECT_THAT(module, testing::StartsWith("\x03\x02\x23\x07")) << name;
+  }
+  expect_update_from_bundle(on_intel());
+}
+
+TEST_F(Compile, OclocBuildsForAGpuThatIsNotThere) {
+  if (!has("ocloc")) GTEST_SKIP() << "needs ocloc";
+  output_of("cltile compile --target tgllp --operation rank1 --type double -o bundle");
+  const runtime::Bundle bundle = runtime::read_bundle(folder.path("bundle"));
+  ASSERT_FALSE(bundle.programs.empty());
+  for (const auto& [name, binary] : bundle.programs) {
+    EXPECT_THAT(name, HasSubstr("-DEMULATED=1"));
+    EXPECT_THAT(binary, testing::StartsWith("\177ELF"));
+  }
+  if (find_device().facts.kind == DeviceKind::cpu) {
+    expect_failure("cp x.csv a.csv && " + update, 2, "it is for the Intel GPU tgllp");
+  }
+}
+
+TEST_F(Compile, AFailedBuildShowsItsLogAndKeepsTheOldBundle) {
+  folder.write("bundle", "old");
+  expect_failure(compile + "--options=-cl-no-such-option -o bundle", 1, "failed to build");
+  EXPECT_EQ(folder.read("bundle"), "old");
+}
+
+TEST_F(Compile, EmitsSourcesThatStandAlone) {
+  output_of(compile + "--target skl --options='-g  -DMY_MARK=1' --emit-source out");
+  const auto programs = nlohmann::json::parse(folder.read("out/programs.json"));
+  ASSERT_FALSE(programs.empty());
+  for (const auto& program : programs) {
+    const std::string source = folder.read("out/" + program["file"].get<std::string>());
+    EXPECT_THAT(source, HasSubstr("KERNEL " + program["kernel"].get<std::string>() + '('));
+    EXPECT_THAT(source, testing::Not(HasSubstr("#include")));
+    EXPECT_THAT(program["options"].get<std::string>(), testing::EndsWith(" -g -DMY_MARK=1"));
+  }
+}
+
+TEST_F(Compile, RefusesOptionsThatWouldBreakTheArithmetic) {
+  for (const std::string option :
+       {"-cl-fast-relaxed-math", "-cl-mad-enable", "-cl-finite-math-only", "-cl-no-signed-zeros",
+        "-cl-unsafe-math-optimizations", "-cl-single-precision-constant", "-cl-denorms-are-zero",
+        "-ffp-contract=fast", "-Ofast", "-DPRECISION=32", "-Dfma=mad", "-UFMA", "-Xclang", "-D",
+        "@file", "-cl-x;ls"}) {
+    expect_failure(fmt::format("{} -o bundle --options='-g {}'", compile, option), 2,
+                   option + " is refused");
+  }
+  EXPECT_THAT(folder.names(), testing::ElementsAre("x.csv"));
+}
+
+TEST_F(Compile, RefusesBadUsageBeforeBuildingAnything) {
+  expect_failure(compile, 2, "needs -o BUNDLE");
+  expect_failure(compile + "-o nowhere/bundle", 2, "nowhere/bundle");
+  expect_failure(compile + "-o bundle --target abacus", 2, "abacus");
+  expect_failure("cltile compile -o bundle --operation gemv", 2, "\"gemv\" is not an operation");
+  expect_failure("PATH=${PATH%%:*} " + compile + "-o bundle --target skl", 1,
+                 "needs Intel's ocloc");
+  EXPECT_THAT(folder.names(), testing::ElementsAre("x.csv"));
+}
+
+TEST_F(Compile, SlowEveryOperationFromDeviceBinaries) { expect_every_operation_works("", ""); }
+
+TEST_F(Compile, SlowEveryOperationFromSpirv) {
+  if (!can_run_spirv()) GTEST_SKIP() << "needs llvm-spirv-15 and Intel's CPU runtime";
+  expect_every_operation_works(on_intel(), "--spirv");
+}
+
+}  // namespace
+}  // namespace cltile::test

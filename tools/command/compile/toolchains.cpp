@@ -1,0 +1,137 @@
+#include "tools/command/compile/toolchains.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cltile/error.hpp>
+
+#include "host/plan/recorded_gpus.hpp"
+#include "host/runtime/compiler.hpp"
+#include "host/runtime/sources.hpp"
+#include "tools/command/compile/build_options.hpp"
+#include "tools/command/compile/process.hpp"
+#include "tools/formats/output_file.hpp"
+
+namespace cltile::command {
+namespace {
+
+using runtime::ProgramFormat;
+using ToolWords = std::vector<std::string>;
+
+// Runs the commands in turn. They make the file "program" from "kernel.cl".
+CompiledProgram compile_with_tools(const plan::KernelSpec& kernel, const WorkFolder& folder,
+                                   const std::vector<ToolWords>& commands) {
+  formats::write_atomically(folder.path("kernel.cl"), runtime::expanded_source(kernel.file()));
+  CompiledProgram program{.max_group_size = kernel.group_size()};
+  bool succeeded = true;
+  for (const ToolWords& command : commands) {
+    const ToolResult result = run_tool(command, folder);
+    program.log += result.output;
+    succeeded = result.succeeded;
+    if (!succeeded) break;
+  }
+  program.bytes = folder.read("program");
+  if (!succeeded || program.bytes.empty()) {
+    throw BuildError(
+        fmt::format("{} failed to build:\n{}", runtime::program_name(kernel), program.log));
+  }
+  return program;
+}
+
+// The translator reads only the bitcode of its own version of LLVM.
+std::pair<std::string, std::string> find_spirv_tools() {
+  constexpr int oldest = 14;
+  constexpr int newest = 30;
+  for (int version = newest; version >= oldest - 1; --version) {
+    const std::string suffix = version >= oldest ? fmt::format("-{}", version) : "";
+    std::pair tools{find_tool("clang" + suffix), find_tool("llvm-spirv" + suffix)};
+    if (!tools.first.empty() && !tools.second.empty()) return tools;
+  }
+  throw Unsupported(
+      "--spirv needs clang and llvm-spirv of one version in PATH, such as Debian's "
+      "clang-15 and llvm-spirv-15");
+}
+
+// PoCL compiles each kind of launch apart, and puts only one kind per group size in a binary.
+void ask_pocl_for_machine_code(const plan::KernelSpec& kernel) {
+  set_variable("POCL_BINARY_SPECIALIZE_WG",
+               fmt::format("{}-1-1-goffs0-smallgrid", kernel.group_size()));
+}
+
+}  // namespace
+
+Toolchain driver_toolchain(const Device& device) {
+  const cl::Device handle(device.id, true);
+  const runtime::Compiler compiler(runtime::translating_errors([&] { return cl::Context(handle); }),
+                                   handle);
+  const bool is_pocl = runtime::compiles_at_launch(device.facts);
+  const auto compile = [=](const plan::KernelSpec& kernel, const std::string& options) {
+    if (is_pocl) ask_pocl_for_machine_code(kernel);
+    return runtime::translating_errors([&] {
+      const runtime::BuiltKernel built =
+          compiler.from_source(kernel, runtime::expanded_source(kernel.file()), options);
+      return CompiledProgram{compiler.binary_of(built.kernel), compiler.log_of(built.kernel),
+                             built.max_group_size};
+    });
+  };
+  return {ProgramFormat::device, runtime::identity_of(device.facts), !is_pocl, compile};
+}
+
+Toolchain ocloc_toolchain(const std::string& gpu) {
+  const std::string ocloc = find_tool("ocloc");
+  if (ocloc.empty()) {
+    throw Unsupported(
+        fmt::format("--target {} needs Intel's ocloc in PATH (Debian: intel-opencl-icd)", gpu));
+  }
+  const auto compile = [=](const plan::KernelSpec& kernel, const std::string& options) {
+    const WorkFolder folder;
+    return compile_with_tools(
+        kernel, folder,
+        {{ocloc, "compile", "-q", "-file", folder.path("kernel.cl"), "-device", gpu, "-out_dir",
+          folder.path(), "-output", "program", "-output_no_suffix", "-options",
+          kernel.build_options() + ' ' + options}});
+  };
+  return {ProgramFormat::intel_gpu, gpu, true, compile};
+}
+
+Toolchain spirv_toolchain(const DeviceFacts& planned_for) {
+  const auto compile = [tools = find_spirv_tools()](const plan::KernelSpec& kernel,
+                                                    const std::string& options) {
+    const WorkFolder folder;
+    // LLVM's optimiser makes code that SPIR-V cannot express, so optimising is left to the driver.
+    ToolWords clang = words_of(
+        "-c -emit-llvm -target spir64 -O2 -Xclang -disable-llvm-passes -cl-no-stdinc "
+        "-include opencl-c.h " +
+        kernel.build_options() + ' ' + options);
+    clang.insert(clang.begin(), {tools.first, folder.path("kernel.cl"), "-o", folder.path("ir")});
+    return compile_with_tools(kernel, folder,
+                              {clang,
+                               {tools.second, folder.path("ir"), "--spirv-max-version=1.2",
+                                "--spirv-ext=+SPV_INTEL_subgroups", "-o", folder.path("program")}});
+  };
+  return {ProgramFormat::spirv, planned_for.name, true, compile};
+}
+
+std::optional<DeviceFacts> intel_gpu_named(const std::string& name) {
+  struct Generation {
+    std::string_view like;  // the recorded GPU whose limits it shares
+    std::string_view names;
+    bool lost_fp64 = false;
+  };
+  constexpr Generation generations[] = {{"skl", "bdw skl kbl cfl apl glk"},
+                                        {"skl", "icllp ehl", true},
+                                        {"tgllp", "tgllp rkl adl-s adl-p adl-n dg1"},
+                                        {"dg2", "dg2"},
+                                        {"pvc", "pvc"}};
+  for (const auto& [like, names, lost_fp64] : generations) {
+    if (std::ranges::count(words_of(names), name) == 0) continue;
+    DeviceFacts facts =
+        std::ranges::find(plan::recorded_gpus, like, &plan::RecordedGpu::compiler_target)->facts();
+    facts.name = name;
+    if (lost_fp64) facts.fp64 = {};
+    return facts;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cltile::command
