@@ -13,7 +13,8 @@ Count residual_columns(const Target& target, Type type) {
 KernelSpec residual_kernel(const Target& target, Type type) {
   return KernelSpec("refine/residual.cl", "inverse_residual", target, type,
                     target.vector_width(type), sweep_group_size(target))
-      .with({{"COLUMNS", residual_columns(target, type)}});
+      .with({{"COLUMNS", residual_columns(target, type)},
+             {"DENORMALS", target.keeps_denormals(type)}});
 }
 
 KernelSpec newton_kernel(const Target& target, Type type) {

@@ -2,7 +2,7 @@
 // completely. It has twice the bits of a float or double, and half as many again as emulation.
 #pragma once
 
-#include "common/element.cl"
+#include "common/denormals.cl"
 
 // The sum is value + rest.
 typedef struct {
@@ -27,6 +27,10 @@ INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {
 #else
 
 INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {
+#if !DENORMALS
+  x = is_below_normal(y) ? x * LEAST_NORMAL : x;
+  y = is_below_normal(y) ? in_least_normals(y) : y;
+#endif
 #if !TRUE_FMA
   // The lower half of a tiny factor could be flushed, so x takes over y's exponent.
   const real_v scale = fmin(part_unit_scale_v(y), 0x1p126f);

@@ -40,18 +40,22 @@ INLINE void store_as_double(__global ulong* address, part x) {
 #endif
 }
 
-// Follows the pivots' sizes, to name the step that `info` blames.
+// Follows the pivots' sizes, to name the step that `info` blames, and to see their growth.
 typedef struct {
   part_v size;  // the smallest so far; zero once one was zero or not finite
   mask_v step;
+  part_v largest;
 } Weakest;
 
-INLINE Weakest no_weakest(void) { return (Weakest){part_of_v((real_v)INFINITY), (mask_v)0}; }
+INLINE Weakest no_weakest(void) {
+  return (Weakest){part_of_v((real_v)INFINITY), (mask_v)0, part_of_v(0)};
+}
 
 INLINE Weakest weaker(Weakest weakest, part_v size, mask_v step) {
   size = part_choose_v(part_is_finite_v(size), size, part_of_v(0));
   const mask_v is_weaker = part_less_v(size, weakest.size);
-  return (Weakest){part_choose_v(is_weaker, size, weakest.size), is_weaker ? step : weakest.step};
+  return (Weakest){part_choose_v(is_weaker, size, weakest.size), is_weaker ? step : weakest.step,
+                   most_v(weakest.largest, size)};
 }
 
 // `info` is 0 or the 1-based step. A failed elimination leaves NaNs, which become 0 and infinity.

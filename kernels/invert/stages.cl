@@ -85,7 +85,7 @@ INLINE void accumulate(element_v* total, part_v x) {
 
 // The column scale comes first, because the row scale alone could underflow.
 INLINE element_v scaled_v(element_v x, part column_scale, part_v row_scales) {
-  return scale_v(scale_v(x, part_broadcast(column_scale)), row_scales);
+  return scale_twice(x, part_broadcast(column_scale), row_scales);
 }
 
 INLINE void load_scaled(Team team, Matrix a, Work work, Ledger ledger) {
@@ -222,14 +222,15 @@ INLINE void weigh_probe(Team team, Ledger ledger, Reports reports, int item) {
                        part_broadcast(largest_entry(ledger, SCALED_A_NORM)),
                        part_broadcast(largest_entry(ledger, SCALED_X_NORM)),
                        part_broadcast(largest_entry(ledger, COLUMN_SCALE)),
-                       part_broadcast(largest_entry(ledger, ROW_SCALE))};
+                       part_broadcast(largest_entry(ledger, ROW_SCALE)),
+                       part_broadcast(largest_entry(ledger, PIVOT_SIZE))};
   Progress progress = *ledger.progress;
   const bool first = progress.rounds++ == 0;
   const part_v probe = probe_size(ledger, PROBE, first, norms.largest_column_scale);
   const part_v defect = probe_size(ledger, DEFECT, first, norms.largest_column_scale);
   const part_v measured =
       larger_v(part_broadcast(progress.measured), probe_error(norms, first, probe, defect));
-  const Verdict verdict = judge(norms, measured);
+  const Verdict verdict = judge(norms, measured, ledger.n);
 
   progress.measured = first_lane(measured);
   progress.singular = !any_lane(verdict.usable);

@@ -59,7 +59,7 @@ INLINE void equilibrate(Batch* batch, Norms* norms) {
     const part_v scale = batch->column_scales[j] = part_unit_scale_v(largest);
     FOR(i, n) {
       const element_v a =
-          scale_v(scale_v(batch->a[i * batch->step + j].whole, scale), batch->row_scales[i]);
+          scale_twice(batch->a[i * batch->step + j].whole, scale, batch->row_scales[i]);
       batch->a[i * batch->step + j].whole = batch->x[i * batch->step + j].whole = a;
       scaled_norm = part_add_v(scaled_norm, magnitude_v(a));
     }
@@ -233,7 +233,7 @@ INLINE Verdict assess(const Batch* batch, Norms norms) {
     const part_v error = probe_error(norms, round == 0, probe_size(batch, probe, round == 0, norms),
                                      probe_size(batch, defect, round == 0, norms));
     measured = part_choose_v(unsettled, larger_v(measured, error), measured);
-    const Verdict verdict = judge(norms, measured);
+    const Verdict verdict = judge(norms, measured, n);
     unsettled = verdict.wants_probe;
     if (round + 1 == MOST_PROBES || !any_lane(unsettled)) return verdict;
     const part_v scale = part_unit_scale_v(probe_size(batch, defect, false, norms));
@@ -278,12 +278,13 @@ KERNEL invert_tiny(INPUT(a), OUTPUT(x), REPORT_PARAMETERS, int rounds) {
   const int end = begin + min(rounds * WIDTH, a_shape.batch - begin);
   for (int first = begin; first < end; first += WIDTH) {
     const part_v none = part_of_v(0);
-    Norms norms = {none, none, none, none, none, none, none};
+    Norms norms = {none, none, none, none, none, none, none, none};
     Prefetch ahead[2] = {run_of(x_buffer, x_shape, first),
                          run_of(a_buffer, a_shape, first + WIDTH)};
     gather(&batch, a_buffer, a_shape, first);
     equilibrate(&batch, &norms);
     const Weakest weakest = eliminate(&batch, ahead);
+    norms.largest_pivot = weakest.largest;
     const Verdict verdict = assess(&batch, norms);
 
     const Indices infos = {verdict.usable ? (mask_v)0 : weakest.step + 1};

@@ -1,6 +1,5 @@
 // How far an inverse X of A can be trusted. Lanes stand for separate matrices here.
-//
-//   DENORMALS  1 if results below the smallest normal number are kept
+// DENORMALS is as in common/denormals.cl.
 //
 // The error is measured, not assumed. For y = X·v with a random v, the defect y - X·(A·y) is, to
 // first order, X's error applied to v. Feeding the defect back in is a power step on I - X·A,
@@ -14,7 +13,7 @@
 #define SINGULAR_ERROR 0.25f
 
 #if EMULATED
-#define ROUNDOFF 0x1p-46f
+#define ROUNDOFF 0x1p-48f
 #elif PRECISION == 64
 #define ROUNDOFF 0x1p-53f
 #else
@@ -42,7 +41,7 @@ INLINE real probe_weight(uint index) {
 // The 1-norms of A and X, and of both after scaling. The scales are powers of two.
 typedef struct {
   part_v a_in_units, unit;  // |A| is a_in_units / unit, which alone could overflow
-  part_v x, scaled_a, scaled_x, largest_column_scale, largest_row_scale;
+  part_v x, scaled_a, scaled_x, largest_column_scale, largest_row_scale, largest_pivot;
 } Norms;
 
 typedef struct {
@@ -68,16 +67,21 @@ INLINE part_v underflow_error(part_v reach) {
   return part_multiply_v(part_divide_v(reach, huge), constant_v(DENORMALS ? 4 * ROUNDOFF : 2));
 }
 
-INLINE Verdict judge(Norms norms, part_v measured) {
+INLINE Verdict judge(Norms norms, part_v measured, int n) {
   const part_v expected =
       part_multiply_v(part_multiply_v(norms.scaled_a, norms.scaled_x), constant_v(ROUNDOFF));
   // A probe can miss by chance. This floor stops a tenth short of the verdict, which only a
   // measurement may decide: a matrix with `expected` near 10 can still give a digit or two.
   const part_v doubt = constant_v(SINGULAR_ERROR / 10);
   const part_v least = smaller_v(part_multiply_v(expected, constant_v(0.25f)), doubt);
-  // No probe sees that emulation rounds A itself, to 49 bits.
-  const part_v unseen = part_multiply_v(expected, constant_v(EMULATED ? 0x1p-4f : 0));
-  const part_v lost = underflow_error(part_divide_v(norms.largest_column_scale, norms.x));
+  // No probe sees that emulation rounds A itself. Nor does one see that growing pivots have
+  // wiped out a direction of X, because every probe is made from X.
+  const part_v growth = part_add_v(norms.largest_pivot, part_negate_v(norms.scaled_a));
+  const part_v unseen = part_multiply_v(
+      part_multiply_v(larger_v(growth, EMULATED ? norms.scaled_a : constant_v(0)), norms.scaled_x),
+      constant_v(ROUNDOFF / 4));
+  const part_v lost = underflow_error(
+      part_multiply_v(part_divide_v(norms.largest_column_scale, norms.x), constant_v(n)));
 
   Verdict verdict;
   verdict.rcond = part_divide_v(part_divide_v(norms.unit, norms.x), norms.a_in_units);

@@ -2,7 +2,7 @@
 // a work-item owns a share of its sweep: of elements, columns or matrices, as the stage needs.
 // Y and D are column-major, and their columns are padded to whole vectors.
 //
-// The -D options are those of invert/verdict.cl and common/element.cl.
+// The -D options are those of common/denormals.cl and common/element.cl.
 
 #include "invert/report.cl"
 #include "refine/course.cl"

@@ -3,7 +3,7 @@
 //
 //   COLUMNS  the columns of L that are summed together
 //
-// The other -D options are those of common/element.cl.
+// The other -D options are those of common/denormals.cl and common/element.cl.
 
 #include "common/exact_sum.cl"
 #include "refine/course.cl"

@@ -23,7 +23,7 @@ TEST(Accuracy, EmulatedDoubleInvertsACovarianceAtAnyScale) {
   for (const long double scale : {1.0L, 1e60L, 1e-60L, 1e290L, 1e-290L}) {
     const HostMatrix a = rounded(Number(scale) * covariance(Type::float64, 1e7), Type::float64);
     EXPECT_LE(inversion_error(fmt::format("emulated double, scaled by {:.0e}", scale),
-                              emulating_context(), Type::float64, a, true_inverse(a), false),
+                              emulating_context(), Type::float64, a, inverse_of(a), false),
               1e-8);
   }
 }
@@ -57,16 +57,19 @@ TEST(Accuracy, SlowTableOfConditions) {
 TEST(Accuracy, InversionIsRightOrSaysSoWhenDenormalsAreFlushed) {
   Random random(15);
   for (const std::size_t n : {std::size_t{4}, first_blocked_size({Type::float32})}) {
-    const HostMatrix model = conditioned_matrix(random, Type::float32, n, 100);
+    // On this grid the entries stay exact where scaling makes some of them denormal.
+    HostMatrix model = conditioned_matrix(random, Type::float32, n, 100);
+    for (Number& x : model) x = std::ldexp(std::rint(std::ldexp(x.real(), 30)), -30);
+    model(0, 1) = 0x1.8p-12L;
     const HostMatrix model_inverse = inverse_of(model);
-    for (const int exponent : {-116, -110, -100, 0, 100, 110, 120, 127}) {
+    for (const int exponent : {-116, -100, 0, 90, 110, 120, 127}) {
       const Number scale = std::ldexp(1.0L, exponent);
       const HostMatrix a = rounded(scale * model, Type::float32);
       for (const bool refine : {false, true}) {
         SCOPED_TRACE(testing::Message() << n << ", 2^" << exponent << (refine ? ", refined" : ""));
         const Outcome outcome = inverted(flushing_context(), Type::float32, a, refine);
         const double error = relative_error(outcome.inverse, Number(1) / scale * model_inverse);
-        if (std::abs(exponent) <= 100) {
+        if (exponent <= 90) {
           EXPECT_LE(error, refine ? 2e-7 : 1e-4);
         } else if (outcome.report.info == 0) {
           EXPECT_GE(outcome.report.error, error / 10);

@@ -47,7 +47,7 @@ class HonestReport : public testing::TestWithParam<Arithmetic> {
         continue;
       }
       const double error = relative_error(
-          inverses[item], scaled(true_inverse(models[item]), reciprocals(cols), reciprocals(rows)));
+          inverses[item], scaled(inverse_of(models[item]), reciprocals(cols), reciprocals(rows)));
       EXPECT_GE(reports[item].error, error / 10)
           << "n " << rows.size() << ", reach " << reach << ", matrix " << item << ", rcond "
           << reports[item].rcond;
@@ -87,29 +87,26 @@ TEST_P(HonestReport, FromPerfectConditionToPastSingular) {
   EXPECT_LE(typical_ratio(), 100);
 }
 
-TEST_P(HonestReport, OfBlockedInversions) {
-  if (is_complex(type())) return;
+TEST_P(HonestReport, OfABlockedInversion) {
   const std::size_t n = first_blocked_size(GetParam());
-  for (const double nearness : {1e-4, 0.3}) {
-    const HostMatrix model =
-        conditioned_matrix(random, type(), n, nearness / GetParam().roundoff());
-    check({model}, nearness < 0.1 ? 25 : 0);
-  }
+  check({conditioned_matrix(random, type(), n, 0.03 / GetParam().roundoff())}, 25);
   EXPECT_LE(typical_ratio(), 100);
 }
 
 // Wilkinson's pattern doubles the last column at every step, though the condition is only about n.
 TEST_P(HonestReport, WithLargePivotGrowth) {
   std::uniform_real_distribution<long double> nearly_one(0.9L, 1);
-  for (std::size_t n = 4; n <= 68; n += 4) {
-    HostMatrix a = identity(n);
-    for (std::size_t i = 0; i < n; ++i) {
-      for (std::size_t j = 0; j < i; ++j) a(i, j) = -nearly_one(random);
-      a(i, n - 1) = 2 * nearly_one(random) - 0.8L;
+  for (const std::size_t n : {6, 10, 13, 16, 19, 22, 25, 28, 40, 54}) {
+    std::vector batch(n < 30 ? 24 : 4, identity(n));
+    for (HostMatrix& a : batch) {
+      for (std::size_t i = 0; i < n; ++i) {
+        for (std::size_t j = 0; j < i; ++j) a(i, j) = -nearly_one(random);
+        a(i, n - 1) = 2 * nearly_one(random) - 0.8L;
+      }
+      a = rounded(a, type());
     }
-    a = rounded(a, type());
-    check({a}, 0);
-    check({a}, 25);
+    check(batch, 0);
+    check(batch, 25);
   }
   EXPECT_LE(typical_ratio(), 100);
 }

@@ -2,6 +2,7 @@
 
 #include "host/plan/invert.hpp"
 #include "host/runtime/session.hpp"
+#include "host/runtime/text.hpp"
 
 namespace cltile::test {
 namespace {
@@ -61,10 +62,12 @@ HostMatrix exact_residual(const HostMatrix& a, const HostMatrix& x) {
 
 std::vector<Arithmetic> tested_arithmetics() {
   std::vector<Arithmetic> arithmetics;
-  for (const Type type : tested_types(false)) {
-    arithmetics.push_back({type});
-    if (real_type(type) == Type::float64 && !shared_context().emulates_double()) {
-      arithmetics.push_back({type, true});
+  for (const Type type : tested_types(false)) arithmetics.push_back({type});
+  // Emulated inversion is slow to compile for a CPU, and complex more so.
+  if (!shared_context().emulates_double() && runtime::environment("CLTILE_TEST_TYPES").empty()) {
+    arithmetics.push_back({Type::float64, true});
+    if (!runtime::environment("CLTILE_TEST_ALL").empty()) {
+      arithmetics.push_back({Type::complex128, true});
     }
   }
   return arithmetics;

@@ -13,7 +13,7 @@ struct Arithmetic {
   double roundoff() const { return epsilon(type, context()); }
 };
 
-/// The tested types, and emulated double where the device would not use it anyway.
+/// The tested types, and emulated double too unless the environment chooses types or emulation.
 std::vector<Arithmetic> tested_arithmetics();
 std::string arithmetic_label(const testing::TestParamInfo<Arithmetic>& info);
 

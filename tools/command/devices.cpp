@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <cltile/device.hpp>
+#include <cltile/error.hpp>
+#include <cltile/precision.hpp>
 #include <iostream>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -16,14 +18,40 @@ struct DevicesArguments {
   bool json = false;
 };
 
-nlohmann::ordered_json claims_json(const FormatClaims& claims) {
+// A device that cannot run the probes is still listed, with the reason.
+struct Measurement {
+  Precision precision{};
+  std::string failure{};
+};
+
+Measurement measure(std::size_t index, const DeviceFacts& facts) {
+  try {
+    return {measure_precision(Context(ContextOptions{.device = std::to_string(index)}))};
+  } catch (const Error& error) {
+    Measurement failed{.failure = error.what()};
+    failed.precision.emulates_double = !facts.fp64.supported;
+    return failed;
+  }
+}
+
+nlohmann::ordered_json measured_json(const FormatPrecision& found) {
+  if (found.supported == 0) return nullptr;
+  return {{"denormals", found.keeps_denormals != 0},
+          {"fused_multiply_add", found.fused_multiply_add != 0},
+          {"contracts", found.contracts != 0},
+          {"division_ulps", found.division_ulps}};
+}
+
+nlohmann::ordered_json format_json(const FormatClaims& claims, const FormatPrecision& found) {
   return {{"supported", claims.supported},
           {"denormals", claims.denormals},
           {"fused_multiply_add", claims.fused_multiply_add},
-          {"vector_width", claims.vector_width}};
+          {"vector_width", claims.vector_width},
+          {"measured", measured_json(found)}};
 }
 
 nlohmann::ordered_json device_json(std::size_t index, const DeviceFacts& facts, bool is_default) {
+  const auto [precision, failure] = measure(index, facts);
   return {{"index", index},
           {"default", is_default},
           {"name", facts.name},
@@ -40,18 +68,28 @@ nlohmann::ordered_json device_json(std::size_t index, const DeviceFacts& facts, 
           {"max_allocation", facts.max_allocation},
           {"address_bits", facts.address_bits},
           {"shares_host_memory", facts.shares_host_memory},
-          {"fp16", claims_json(facts.fp16)},
-          {"fp32", claims_json(facts.fp32)},
-          {"fp64", claims_json(facts.fp64)},
+          {"fp16", format_json(facts.fp16, precision.fp16)},
+          {"fp32", format_json(facts.fp32, precision.fp32)},
+          {"fp64", format_json(facts.fp64, precision.fp64)},
+          {"emulates_double", precision.emulates_double != 0},
+          {"not_measured",
+           failure.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(failure)},
           {"intel_subgroups", facts.intel_subgroups},
           {"subgroup_sizes", facts.subgroup_sizes}};
 }
 
 std::string claims_text(const FormatClaims& claims, std::string_view if_unsupported) {
   if (!claims.supported) return std::string(if_unsupported);
-  return fmt::format("vectors of {}, denormals {}, {}", claims.vector_width,
+  return fmt::format("vectors of {}; claims denormals {}, {}", claims.vector_width,
                      claims.denormals ? "kept" : "flushed",
                      claims.fused_multiply_add ? "fused multiply-add" : "no fused multiply-add");
+}
+
+std::string measured_text(const FormatPrecision& found) {
+  return fmt::format("measured: denormals {}, fma() {}, x*y+z {}, division within {:.2f} ulp",
+                     found.keeps_denormals != 0 ? "kept" : "flushed",
+                     found.fused_multiply_add != 0 ? "fused" : "not fused",
+                     found.contracts != 0 ? "fused" : "not fused", found.division_ulps);
 }
 
 void print_device(std::size_t index, const DeviceFacts& facts, bool is_default) {
@@ -71,9 +109,19 @@ void print_device(std::size_t index, const DeviceFacts& facts, bool is_default) 
     row("sub-groups", fmt::format("{}{}", fmt::join(facts.subgroup_sizes, ", "),
                                   facts.intel_subgroups ? ", with block reads" : ""));
   }
-  row("half", claims_text(facts.fp16, "no fp16; stored as half and computed in float"));
-  row("float", claims_text(facts.fp32, "not supported"));
-  row("double", claims_text(facts.fp64, "no fp64; computed in pairs of floats"));
+  const auto [precision, failure] = measure(index, facts);
+  const auto format = [&](std::string_view label, const FormatClaims& claims,
+                          const FormatPrecision& found, std::string_view if_unsupported) {
+    row(label, claims_text(claims, if_unsupported));
+    if (found.supported != 0) row("", measured_text(found));
+  };
+  format("half", facts.fp16, precision.fp16, "no fp16");
+  format("float", facts.fp32, precision.fp32, "not supported");
+  format("double", facts.fp64, precision.fp64, "no fp64");
+  row("cltile",
+      fmt::format("computes half in float, and double in {}",
+                  precision.emulates_double != 0 ? "pairs of floats (44 bits)" : "fp64 (53 bits)"));
+  if (!failure.empty()) row("measuring", "failed: " + failure);
 }
 
 ExitStatus run_devices(const DevicesArguments& arguments) {
