@@ -45,12 +45,25 @@ INLINE void draw_probe(Matrix column, Ledger ledger, int probe) {
   }
 }
 
-// `upper` is a unit upper triangle, stored with zeros on and below its diagonal.
+// `upper` is a unit upper triangle, stored with zeros on and below its diagonal. The vector that
+// holds a group of WIDTH unknowns is solved first, and the rows above then take them all at once.
 INLINE void substitute(Matrix column, Matrix upper) {
-  for (int k = column.rows - 1; k > 0; --k) {
-    const element_v known = broadcast(negate(read(column, k, 0)));
-    for (int row = 0; row < k; row += WIDTH) {
-      write_v(column, row, 0, multiply_add_v(read_v(upper, row, k), known, read_v(column, row, 0)));
+  for (int top = (column.rows - 1) / WIDTH * WIDTH; top >= 0; top -= WIDTH) {
+    Planes_v own = {read_v(column, top, 0)};
+    element_v known[WIDTH];
+    const __global stored* columns[WIDTH];
+    UNROLL for (int j = WIDTH - 1; j >= 0; --j) {
+      const int k = min(top + j, column.rows - 1);  // past the edge, the unknown is zero
+      known[j] = broadcast(negate(get_lane(&own, j)));
+      columns[j] = address_of(upper, 0, k);
+      if (j > 0) own.whole = multiply_add_v(read_v(upper, top, k), known[j], own.whole);
+    }
+    write_v(column, top, 0, own.whole);
+    for (int row = top - WIDTH; row >= 0; row -= WIDTH) {
+      element_v sum = read_whole_v(column, row, 0);
+      UNROLL for (int j = 0; j < WIDTH; ++j) sum =
+          multiply_add_v(load_v(columns[j] + row * PARTS), known[j], sum);
+      store_v(address_of(column, row, 0), sum);
     }
   }
 }
