@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The stages of tools/test, which sets $all, $strict, $suites, $stage and $results.
 
-everyday_stages=(main blas install local local-64 subgroup-8 subgroup-16 subgroup-tiles
+everyday_stages=(main blas install docs local local-64 subgroup-8 subgroup-16 subgroup-tiles
   clblast emulated rusticl oclgrind gpu-code)
 thorough_stages=(rusticl-accuracy archive subproject asan tsan)
 slow_stages=(run static scalapack)
@@ -22,6 +22,7 @@ stage_main() {
 
 stage_blas() { labelled test_blas; }
 stage_install() { labelled cltile cltile_blas cltile_command; }
+stage_docs() { labelled cltile cltile_command; }
 stage_archive() { labelled cltile_command cltile_benchmarks test_benchmark; }
 stage_subproject() { labelled; }
 stage_run() { labelled; }
