@@ -22,7 +22,7 @@ measure() {
   done | awk -v label="$1" '
     NR == 1 || $1 < call { call = $1 }
     NR == 1 || $3 - $2 < whole { whole = $3 - $2 }
-    END { printf "%-24s%10.3f s%13.3f s\n", label, call, whole }'
+    END { if (NR > 0) printf "%-24s%10.3f s%13.3f s\n", label, call, whole }'
 }
 
 printf '%36s%15s\n' 'first call' 'whole process'

@@ -82,6 +82,7 @@ bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& tar
 void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
   const auto group = static_cast<std::size_t>(launch.kernel.group_size());
   const plan::Count step = launch.groups_at_once > 0 ? launch.groups_at_once : launch.groups;
+  session_.programs.before_launch(kernel);
   for (plan::Count first = 0; first < launch.groups; first += step) {
     const std::size_t offset = static_cast<std::size_t>(first) * group;
     const std::size_t size =
@@ -93,7 +94,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
                                     order.wait_list, order.event);
     });
   }
-  session_.programs.note_launch(kernel, last_);
+  session_.programs.after_launch(kernel, last_);
 }
 
 void Call::follow(Event event) {

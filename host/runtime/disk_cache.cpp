@@ -27,7 +27,10 @@ constexpr const char* cache_extension = ".cltile-program";
 // std::filesystem knows no owners, and cannot give a folder its permissions as it is made.
 #ifdef _WIN32
 bool is_ours_alone(const fs::path& folder) { return fs::is_directory(folder); }
-void make_private_folder(const fs::path& folder) { fs::create_directories(folder); }
+void make_private_folder(const fs::path& folder) {
+  std::error_code ignored;
+  fs::create_directories(folder, ignored);
+}
 #else
 bool is_ours_alone(const fs::path& folder) {
   struct stat status {};
@@ -85,6 +88,11 @@ fs::path DiskCache::file_of(const std::string& key) const {
   return folder_ / (key + cache_extension);
 }
 
+bool DiskCache::is_writable() const {
+  make_private_folder(folder_);
+  return is_ours_alone(folder_) && std::ofstream(TemporaryName(file_of("probe")).path).is_open();
+}
+
 std::optional<std::string> DiskCache::load(const std::string& key) const {
   if (!is_ours_alone(folder_)) return std::nullopt;
   try {
@@ -100,8 +108,7 @@ std::optional<std::string> DiskCache::load(const std::string& key) const {
 
 void DiskCache::store(const std::string& key,
                       const std::function<std::string()>& binary) const noexcept try {
-  make_private_folder(folder_);
-  if (!is_ours_alone(folder_)) return;
+  if (!is_writable()) return;
   const TemporaryName temporary(file_of(key));
   std::ofstream file;
   file.exceptions(std::ios::failbit | std::ios::badbit);

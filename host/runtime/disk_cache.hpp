@@ -23,6 +23,8 @@ class DiskCache {
                      std::uintmax_t most_bytes = 256 * plan::mebibyte)
       : folder_(directory / "programs"), most_bytes_(most_bytes) {}
 
+  /// Makes the folder if it can.
+  bool is_writable() const;
   /// A key is a digest. Gives only bytes that have passed their checksum.
   std::optional<std::string> load(const std::string& key) const;
   /// Asks for the binary, which can be costly, only if it can be written. Then removes the least

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cltile/error.hpp>
+#include <random>
 
 #include "host/runtime/bundle.hpp"
 #include "host/runtime/text.hpp"
@@ -13,10 +14,7 @@ namespace {
 // Not `status_of`: an error here must not fail a call that has already enqueued its work.
 bool has_run(const Event& launch) {
   cl_int status = CL_QUEUED;
-  if (launch.get() != nullptr) {
-    clGetEventInfo(launch.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
-                   nullptr);
-  }
+  clGetEventInfo(launch.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
   return status <= CL_COMPLETE;
 }
 
@@ -52,28 +50,57 @@ std::optional<BuiltKernel> KernelCache::load(const std::string& key,
   }
 }
 
-void KernelCache::add(const std::string& key, const cl::Kernel& kernel) {
-  if (!holds_back_) return store(key, kernel);
+BuiltKernel KernelCache::build(const std::string& key, const plan::KernelSpec& spec,
+                               const std::string& source) {
+  if (!holds_back_ || !files_.is_writable()) {
+    BuiltKernel built = compiler_.from_source(spec, source, without_warnings);
+    if (!holds_back_) store(key, built.kernel);
+    return built;
+  }
+  std::random_device random;
+  BuiltKernel built = compiler_.from_source(
+      spec, source,
+      fmt::format("{} -DCLTILE_BUILD_{:08x}{:08x}", without_warnings, random(), random()));
   const std::scoped_lock lock(mutex_);
-  held_.push_back({key, kernel});
+  held_.push_back({key, built.kernel});
+  return built;
 }
 
-void KernelCache::note_launch(cl_kernel kernel, const Event& launch) {
+bool KernelCache::Held::is_idle() {
+  while (!launches.empty() && has_run(launches.front())) launches.pop_front();
+  return launches.empty() && !is_being_launched;
+}
+
+// The known-answer check has just run the kernel, so this is usually the first chance to store it.
+void KernelCache::before_launch(cl_kernel kernel) {
+  const std::scoped_lock lock(mutex_);
+  store_if([&](const Held& held) { return held.kernel.get() == kernel && held.was_launched; });
+  for (Held& held : held_) {
+    if (held.kernel.get() == kernel) held.is_being_launched = true;
+  }
+}
+
+void KernelCache::after_launch(cl_kernel kernel, const Event& launch) {
   const std::scoped_lock lock(mutex_);
   for (Held& held : held_) {
-    if (held.kernel.get() == kernel && held.first_launch.get() == nullptr) {
-      held.first_launch = launch;
-    }
+    if (held.kernel.get() != kernel) continue;
+    held.launches.push_back(launch);
+    held.was_launched = true;
+    held.is_being_launched = false;
   }
 }
 
 void KernelCache::store_held(bool only_launched) {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(held_, [&](const Held& held) {
-    const bool is_due = !only_launched || has_run(held.first_launch);
-    if (is_due) store(held.key, held.kernel);
-    return is_due;
-  });
+  store_if([&](const Held& held) { return held.was_launched || !only_launched; });
+}
+
+void KernelCache::store_if(const std::function<bool(const Held&)>& is_wanted) {
+  for (auto held = held_.begin(); held != held_.end();) {
+    const bool is_due = is_wanted(*held) && held->is_idle();
+    if (is_due) store(held->key, held->kernel);
+    held = is_due ? held_.erase(held) : std::next(held);
+  }
 }
 
 void KernelCache::store(const std::string& key, const cl::Kernel& kernel) const {

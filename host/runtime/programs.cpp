@@ -91,8 +91,12 @@ void Programs::prefetch(std::span<const plan::KernelSpec> specs) {
   }
 }
 
-void Programs::note_launch(cl_kernel kernel, const Event& launch) {
-  if (cache_) cache_->note_launch(kernel, launch);
+void Programs::before_launch(cl_kernel kernel) {
+  if (cache_) cache_->before_launch(kernel);
+}
+
+void Programs::after_launch(cl_kernel kernel, const Event& launch) {
+  if (cache_) cache_->after_launch(kernel, launch);
 }
 
 void Programs::store_launched() {
@@ -134,9 +138,8 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
     throw BuildError(fmt::format("no_compile forbids building {}, and {}", program_name(spec),
                                  bundle_ ? bundle_name_ + " lacks it" : "there is no bundle"));
   }
-  BuiltKernel built = compiler_.from_source(spec, source, without_warnings);
-  if (cache_) cache_->add(key, built.kernel);
-  return built;
+  return cache_ ? cache_->build(key, spec, source)
+                : compiler_.from_source(spec, source, without_warnings);
 }
 
 }  // namespace cltile::runtime

@@ -28,8 +28,9 @@ class Programs {
   /// Gets many at once, on several threads. `kernel` reports those that fail.
   void prefetch(std::span<const plan::KernelSpec> specs);
 
-  /// For the disk cache, which on some drivers takes a kernel only after it has run.
-  void note_launch(cl_kernel kernel, const Event& launch);
+  /// For the disk cache, which on some drivers takes a kernel only between its launches.
+  void before_launch(cl_kernel kernel);
+  void after_launch(cl_kernel kernel, const Event& launch);
   /// These two need no lock.
   void store_launched();
   void store_all();

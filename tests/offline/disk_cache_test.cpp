@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "host/runtime/parallel.hpp"
 #include "host/runtime/session.hpp"
 #include "tests/command/process.hpp"
@@ -120,6 +122,22 @@ TEST_F(DiskCache, ProcessesThatStartTogetherLeaveNothingForTheNextToCompile) {
   const Outcome next = run("POCL_KERNEL_CACHE=0 POCL_DEBUG=general CLTILE_NO_COMPILE=1 " + job);
   EXPECT_EQ(next.out, result);
   EXPECT_THAT(next.err, testing::Not(HasSubstr("Built a")));  // PoCL's machine code
+}
+
+// PoCL aborts if a binary is asked for while an equal program runs, even in another context.
+TEST_F(DiskCache, StoresWhileOtherCallsAndContextsRunTheSameKernel) {
+  const auto fill_often = [](const Context& context) {
+    const Matrix<float> a(context, 2000, 2000);
+    for (int call = 0; call < 4; ++call) fill(context, 1, a);
+    context.finish();
+  };
+  const Context other({.no_disk_cache = true});
+  fill_often(other);
+  const std::jthread beside([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) fill_often(other);
+  });
+  fill_often(Context({.cache_directory = directory}));
+  EXPECT_EQ(files().size(), 1);
 }
 
 TEST_F(DiskCache, WarmUpLeavesNothingToBuildAndTouchesNoQueue) {

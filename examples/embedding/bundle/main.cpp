@@ -1,4 +1,5 @@
 // An application that carries its programs, and never compiles one.
+#define CL_TARGET_OPENCL_VERSION 120
 #include <cltile/cltile.hpp>
 #include <iostream>
 #include <span>
