@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 namespace cltile::fallback {
 namespace {
@@ -101,8 +102,12 @@ std::optional<Extents> sample_extents(const Extents& given,
   if (is_alike(extents)) return extents;
 
   extents = given;
-  for (const auto side : sides) {
-    if (given.*side > 1) settle(extents, side, is_alike);
+  // One side may be able to shrink only once another has.
+  for (double before = std::numeric_limits<double>::infinity(); extents.volume() < before;) {
+    before = extents.volume();
+    for (const auto side : sides) {
+      if (given.*side > 1) settle(extents, side, is_alike);
+    }
   }
   if (extents.volume() <= largest_volume && is_alike(extents)) return extents;
   return std::nullopt;

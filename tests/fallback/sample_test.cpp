@@ -54,7 +54,7 @@ TEST(Samples, StaySmallForAnyProblemOnAnyFamily) {
                                    imagined_device(DeviceKind::gpu, Vendor::intel, 96),
                                    imagined_device(DeviceKind::gpu, Vendor::nvidia, 132)}) {
     const plan::Target target = plan::make_target(facts);
-    for (std::size_t round = 0; round < 300 && !HasFailure(); ++round) {
+    for (std::size_t round = 0; round < 300; ++round) {
       const Type type = all_types[round % all_types.size()];
       const bool is_batch = round % 4 == 0;
       const plan::Count batch = is_batch ? size(20) : 1;
