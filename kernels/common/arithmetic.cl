@@ -100,3 +100,5 @@ INLINE V(mask) V(is_zero)(V(element) x) { return V(part_is_zero)(V(magnitude)(x)
 #undef VECTOR
 #undef AS
 #undef CONVERT
+#undef PAIR
+#undef PICK
