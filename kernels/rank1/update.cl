@@ -13,7 +13,8 @@ enum { WHOLE, UPPER, LOWER };
 #define COLUMNS 4
 #define FOR_COLUMNS(j, columns) UNROLL for (int j = 0; j < COLUMNS; ++j) if (j < (columns))
 
-// Few enough matrices to stay in cache while their columns take turns.
+// Matrices of up to TINY elements go in runs, which share the address arithmetic.
+#define TINY 128
 #define RUN 16
 
 // The first of `count` consecutive updates of the batch, and the steps to the next.
@@ -24,25 +25,33 @@ typedef struct {
   long a_step, x_step, y_step;
 } Run;
 
-// Updates `count` vectors of each column. Loads come before stores, to be in flight together.
-INLINE void update_vectors(Matrix a, Matrix x, const element factors[COLUMNS], int count,
-                           int columns, bool aligned) {
-  a.row_step = 1;
-  NO_UNROLL for (; count > 0; --count) {
-    const element_v vector = conjugate_if_v(x.conjugate, load_apart_v(x.origin, x.row_step, WIDTH));
-    if (columns == 1) prefetch_line(a.origin + 1024 / sizeof(stored));
-    element_v old[COLUMNS];
-    FOR_COLUMNS(j, columns) {
-      old[j] = aligned ? load_aligned_v(address_of(a, 0, j)) : load_v(address_of(a, 0, j));
-    }
-    FOR_COLUMNS(j, columns) {
-      const element_v sum = multiply_add_v(vector, broadcast(factors[j]), old[j]);
-      aligned ? store_aligned_v(address_of(a, 0, j), sum) : store_v(address_of(a, 0, j), sum);
-    }
-    a.origin = address_of(a, WIDTH, 0);
-    x.origin = address_of(x, WIDTH, 0);
-  }
+// Short columns end before a CPU has learnt to fetch them ahead.
+INLINE bool has_short_columns(Matrix a) { return a.col_step * PARTS * sizeof(stored) <= 4096; }
+
+INLINE long prefetch_distance(Matrix a) {
+  return has_short_columns(a) ? 2 * COLUMNS * a.col_step * PARTS : 512 / sizeof(stored);
 }
+
+// Updates `count` vectors of each column. Loads come before stores, to be in flight together.
+// It is a macro because LLVM would merge the two kinds of access in a function, keeping the weaker.
+#define UPDATE_VECTORS(name, load_vector, store_vector)                                           \
+  INLINE void name(Matrix a, Matrix x, const element factors[COLUMNS], int count, int columns) {  \
+    const long ahead = prefetch_distance(a);                                                      \
+    NO_UNROLL for (; count > 0; --count) {                                                        \
+      const element_v vector =                                                                    \
+          conjugate_if_v(x.conjugate, load_apart_v(x.origin, x.row_step, WIDTH));                 \
+      FOR_COLUMNS(j, columns) prefetch_line(address_of(a, 0, j) + ahead);                         \
+      element_v old[COLUMNS];                                                                     \
+      FOR_COLUMNS(j, columns) old[j] = load_vector(address_of(a, 0, j));                          \
+      FOR_COLUMNS(j, columns) {                                                                   \
+        store_vector(address_of(a, 0, j), multiply_add_v(vector, broadcast(factors[j]), old[j])); \
+      }                                                                                           \
+      a.origin += WIDTH * PARTS;                                                                  \
+      x.origin = address_of(x, WIDTH, 0);                                                         \
+    }                                                                                             \
+  }
+UPDATE_VECTORS(update_vectors, load_v, store_v)
+UPDATE_VECTORS(update_aligned_vectors, load_aligned_v, store_aligned_v)
 
 // Updates the first `columns` columns of `a`, which must be a constant.
 INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int columns) {
@@ -50,9 +59,9 @@ INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int colu
   FOR_COLUMNS(j, columns) factors[j] = multiply(alpha, read(y, j, 0));
   const int vectors = WIDTH > 1 && a.row_step == 1 ? (uint)a.rows / WIDTH : 0;
   if (GROUP > 1 && CASTS_TO_VECTORS && is_aligned(a.origin, a.col_step)) {
-    update_vectors(a, x, factors, vectors, columns, true);
+    update_aligned_vectors(a, x, factors, vectors, columns);
   } else {
-    update_vectors(a, x, factors, vectors, columns, false);
+    update_vectors(a, x, factors, vectors, columns);
   }
   a.origin = address_of(a, vectors * WIDTH, 0);
   x.origin = address_of(x, vectors * WIDTH, 0);
@@ -65,10 +74,13 @@ INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int colu
   }
 }
 
-INLINE void update_block(Run run, int row, int row_end, int col, int columns) {
+// Takes `columns` columns, `spacing` apart.
+INLINE void update_block(Run run, int row, int row_end, int col, int columns, int spacing) {
   if (row >= row_end) return;
   Matrix a = block(run.a, row, col, row_end - row, columns);
   Matrix x = block(run.x, row, 0, row_end - row, 1), y = block(run.y, col, 0, columns, 1);
+  a.col_step *= spacing;
+  y.row_step *= spacing;
   NO_UNROLL for (int i = 0; i < run.count; ++i) {
     update_columns(a, x, y, run.alpha, columns);
     a.origin += run.a_step * PARTS;
@@ -91,31 +103,43 @@ INLINE int end_row(int region, Share share, int col) {
   return region == UPPER ? clamp(col + 1, share.row, share.row_end) : share.row_end;
 }
 
+INLINE void update_share(Run run, Share share, int region, bool real_diagonal) {
+  // First the rows that a group of columns has in common. Among many short columns, a group
+  // spreads out, so that each of its columns goes on in memory where the last group's ended.
+  const int groups = (share.col_end - share.col) / COLUMNS, rest = share.col + groups * COLUMNS;
+  const bool spreads = region == WHOLE && groups >= 32 && has_short_columns(run.a);
+  for (int group = 0; group < groups; ++group) {
+    const int col = share.col + (spreads ? group : group * COLUMNS);
+    update_block(run, first_row(region, share, col + COLUMNS - 1), end_row(region, share, col), col,
+                 COLUMNS, spreads ? groups : 1);
+  }
+  // Then the corners by the diagonal, and the columns that made no group.
+  for (int col = region == WHOLE ? rest : share.col; col < share.col_end; ++col) {
+    const int first = col - (col - share.col) % COLUMNS;
+    const int row = col < rest && region == UPPER ? end_row(region, share, first)
+                                                  : first_row(region, share, col);
+    const int row_end = col < rest && region == LOWER
+                            ? first_row(region, share, first + COLUMNS - 1)
+                            : end_row(region, share, col);
+    update_block(run, row, row_end, col, 1, 1);
+    if (COMPLEX && real_diagonal && share.row <= col && col < share.row_end)
+      make_diagonal_real(run, col);
+  }
+}
+
 KERNEL rank1_update(INPUT(x), INPUT(y), OUTPUT(a), coefficient alpha, int region, int real_diagonal,
                     Sweep sweep) {
   const Share share = share_of(sweep, a_shape);
-  for (int item = share.item; item < share.item_end; item += RUN) {
+  const int most = (long)a_shape.rows * a_shape.cols <= TINY ? RUN : 1;
+  for (int item = share.item; item < share.item_end; item += most) {
     const Run run = {OPEN(a, item),
                      OPEN(x, item),
                      OPEN(y, item),
                      from_coefficient(alpha),
-                     min(RUN, share.item_end - item),
+                     min(most, share.item_end - item),
                      a_shape.batch_step,
                      x_shape.batch_step,
                      y_shape.batch_step};
-    for (int col = share.col; col < share.col_end; col += COLUMNS) {
-      // The rows that all the columns have go together, and the rest column by column.
-      const int end = min(col + COLUMNS, share.col_end);
-      const bool together = end - col == COLUMNS;
-      const int top = first_row(region, share, end - 1), bottom = end_row(region, share, col);
-      if (together) update_block(run, top, bottom, col, COLUMNS);
-      if (together && region == WHOLE) continue;
-      for (int j = col; j < end; ++j) {
-        update_block(run, together && region == UPPER ? bottom : first_row(region, share, j),
-                     together && region == LOWER ? top : end_row(region, share, j), j, 1);
-        if (COMPLEX && real_diagonal && share.row <= j && j < share.row_end)
-          make_diagonal_real(run, j);
-      }
-    }
+    update_share(run, share, region, real_diagonal);
   }
 }

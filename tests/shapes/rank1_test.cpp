@@ -111,6 +111,11 @@ TEST_P(Rank1Shapes, ShortColumns) {
   }
 }
 
+TEST_P(Rank1Shapes, ColumnGroupsSideBySideAndSpreadOut) {
+  expect_updates_right(GetParam(),
+                       {{19, 127, 1, 1}, {19, 131, 2, 1, -2}, {16, 8, 20}, {43, 3, 20}});
+}
+
 TEST_P(Rank1Shapes, SeveralShares) {
   expect_updates_right(
       GetParam(),
