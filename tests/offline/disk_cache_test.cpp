@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "host/runtime/parallel.hpp"
 #include "host/runtime/session.hpp"
 #include "tests/command/process.hpp"
@@ -124,19 +122,15 @@ TEST_F(DiskCache, ProcessesThatStartTogetherLeaveNothingForTheNextToCompile) {
   EXPECT_THAT(next.err, testing::Not(HasSubstr("Built a")));  // PoCL's machine code
 }
 
-// PoCL aborts if a binary is asked for while an equal program runs, even in another context.
-TEST_F(DiskCache, StoresWhileOtherCallsAndContextsRunTheSameKernel) {
-  const auto fill_often = [](const Context& context) {
-    const Matrix<float> a(context, 2000, 2000);
-    for (int call = 0; call < 4; ++call) fill(context, 1, a);
-    context.finish();
-  };
-  const Context other({.no_disk_cache = true});
-  fill_often(other);
-  const std::jthread beside([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) fill_often(other);
-  });
-  fill_often(Context({.cache_directory = directory}));
+// PoCL aborts if a binary is asked for while its kernel runs.
+TEST_F(DiskCache, StoresAKernelWhoseFirstCallIsLong) {
+  constexpr std::size_t n = 2048;
+  const Context context({.cache_directory = directory});
+  const Matrix<float> a(context, n, n);
+  const Matrix<float> c(context, n, n);
+  a.upload(std::vector<float>(n * n, 1));
+  gemm(context, 1, a, a, 0, c);
+  EXPECT_EQ(c.download().back(), n);
   EXPECT_EQ(files().size(), 1);
 }
 
