@@ -1,6 +1,6 @@
 // What split.cl learns about each row of an operand, for join.cl.
 //
-// A product of emulated doubles is three times as quick in plain pairs of floats. Each row of A and
+// A product of emulated doubles is much quicker in plain pairs of floats. Each row of A and
 // each column of B is scaled by a power of two, which brings its largest part to 2^PEAK. A sum is
 // then as good as any other if its smallest factor and term keep all their digits in normal floats.
 #pragma once
