@@ -25,9 +25,9 @@ bool fits(const Target& target, Type type, const GpuTile& tile) {
 }
 
 // A work-item's sums take about half of the registers that it can have without starving the rest.
-Count sum_bytes_of(Vendor vendor) {
-  switch (vendor) {
-    case Vendor::nvidia: return 512;
+Count sum_bytes_of(const Target& target, Type type) {
+  switch (target.facts->vendor) {
+    case Vendor::nvidia: return target.element_bytes(type) <= 8 ? 512 : 256;
     case Vendor::amd: return 256;
     case Vendor::arm:
     case Vendor::qualcomm: return 64;
@@ -77,9 +77,8 @@ GpuTile largest_tile(const Target& target, Type type) {
   }
   // NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
   // compiler to stay within 128 registers, which nothing can make it do.
-  const Vendor vendor = target.facts->vendor;
-  const Count items = target.group_size(vendor == Vendor::nvidia ? 128 : 256);
-  return local_tile(target, type, items, sum_bytes_of(vendor));
+  const Count items = target.group_size(target.facts->vendor == Vendor::nvidia ? 128 : 256);
+  return local_tile(target, type, items, sum_bytes_of(target, type));
 }
 
 }  // namespace
@@ -105,7 +104,7 @@ TileLadder tile_ladder(const Target& target, Type type) {
   if (target.family == Kernels::subgroup) {
     offer(local_tile(target, type, smallest_group, 64));  // for a C smaller than one block
   } else {
-    const Count sum_bytes = std::min<Count>(sum_bytes_of(target.facts->vendor), 256);
+    const Count sum_bytes = std::min<Count>(sum_bytes_of(target, type), 256);
     offer(local_tile(target, type, target.group_size(128), sum_bytes / 2));
     offer(local_tile(target, type, smallest_group, sum_bytes / 4));
   }
@@ -134,7 +133,7 @@ std::vector<Blocking> gpu_candidates(const Target& target, Type type) {
   for (const Count depth : {8, 16}) {
     for (const Count items : {256, 128, 64}) {
       for (const Count sum_bytes : {512, 256, 128, 64}) {
-        if (sum_bytes > 2 * sum_bytes_of(target.facts->vendor)) continue;
+        if (sum_bytes > 2 * sum_bytes_of(target, type)) continue;
         offer(local_tile(target, type, items, sum_bytes, depth));
       }
     }
