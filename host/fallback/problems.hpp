@@ -62,6 +62,17 @@ struct Solution {
   Answer pose(Trial& trial);
 };
 
+/// The singular values of an A that is at least as tall as it is wide.
+struct Spectrum {
+  static constexpr std::string_view name = "singular_values";
+  runtime::Operand a, values;
+
+  Type type() const { return a.type; }
+  Extents extents() const;
+  Spectrum resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
 struct Copy {
   static constexpr std::string_view name = "copy";
   runtime::Operand from, to;

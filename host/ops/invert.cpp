@@ -49,6 +49,7 @@ Event invert(const Context& context, const View& a, const View& inverse,
                          .to_device = device_reports != nullptr,
                          .keeps_singular_input = reports.has_value() && in_place};
   const InverseClaim claim{a, inverse, wanted.keeps_singular_input != 0};
+  ScratchReader reader;
   Event done = run_verified(checks, after, claim, [&](Call& call) {
     if (output.empty()) {
       if (reports) std::ranges::fill(*reports, empty_report);
@@ -59,7 +60,7 @@ Event invert(const Context& context, const View& a, const View& inverse,
         call.scratch(wanted.to_host != 0 ? output.shape.batch * plan::Count{sizeof(Report)} : 0);
     const auto enqueue = options.refine ? enqueue_refined_inversion : enqueue_inversion;
     enqueue(call, input, output, {on_device, device_reports, wanted});
-    if (reports) read_reports(call, on_device, *reports);
+    if (reports) reader.read(call, on_device, *reports);
   });
   if (reports) {
     done.wait();

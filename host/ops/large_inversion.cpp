@@ -3,11 +3,14 @@
 #include <cltile/error.hpp>
 
 #include "host/ops/elimination.hpp"
+#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 
-void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
-                             const Operand& x, ReportTargets reports, GemmBy gemm_by) {
+namespace {
+
+void invert_in_blocks(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
+                      const Operand& x, ReportTargets reports, GemmBy gemm_by) {
   const plan::Count n = a.shape.rows;
   const bool in_place = a == x;
   const auto originals = call.scratch_matrix(a.type, n, n, in_place ? plan.items : 0);
@@ -34,6 +37,13 @@ void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, cons
     }
     reports.wanted.first_item += static_cast<cl_int>(count);
   }
+}
+
+}  // namespace
+
+void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
+                             const Operand& x, ReportTargets reports, GemmBy gemm_by) {
+  runtime::run_rehearsed(call, [&] { invert_in_blocks(call, plan, a, x, reports, gemm_by); });
 }
 
 }  // namespace cltile::ops

@@ -4,6 +4,7 @@
 #include <cltile/error.hpp>
 
 #include "host/plan/refine.hpp"
+#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 namespace {
@@ -57,7 +58,8 @@ void enqueue_refined_inversion(Call& call, const Operand& a, const Operand& x,
   for (plan::Count first = 0; first < x.shape.batch; first += at_once) {
     const plan::Count count = std::min(at_once, x.shape.batch - first);
     own.wanted.first_item = static_cast<cl_int>(first);
-    invert_and_refine(call, a.items(first, count), x.items(first, count), own);
+    runtime::run_rehearsed(
+        call, [&] { invert_and_refine(call, a.items(first, count), x.items(first, count), own); });
   }
 }
 

@@ -6,11 +6,18 @@
 
 namespace cltile::ops {
 
-void read_scratch(Call& call, const runtime::Lease& from, std::span<std::byte> to) {
+ScratchReader::~ScratchReader() {
+  if (cl_event event = pending_.get()) clWaitForEvents(1, &event);
+}
+
+void ScratchReader::read_bytes(Call& call, const runtime::Lease& from, std::span<std::byte> to) {
   call.enqueue("clEnqueueReadBuffer", [&](cl_command_queue queue, runtime::Order order) {
-    return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE,
-                               static_cast<std::size_t>(from.offset()), to.size_bytes(), to.data(),
-                               order.wait_count, order.wait_list, order.event);
+    const cl_int code =
+        clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE, static_cast<std::size_t>(from.offset()),
+                            to.size(), to.data(), order.wait_count, order.wait_list, order.event);
+    if (code == CL_SUCCESS && clRetainEvent(*order.event) == CL_SUCCESS)
+      pending_ = Event(*order.event);
+    return code;
   });
 }
 
@@ -23,11 +30,11 @@ void throw_if_singular(std::string_view operation, std::span<const Report> repor
                                   : fmt::format("{} of {} matrices failed; matrix {} is",
                                                 std::ranges::count_if(reports, is_singular),
                                                 reports.size(), first - reports.begin());
-  throw SingularError(
-      fmt::format("{}: {} singular in {}: the pivot of step {} is zero, not finite or too small "
-                  "(rcond {:.2g})",
-                  operation, subject, name_of(type), first->info, first->rcond),
-      {reports.begin(), reports.end()});
+  throw SingularError(fmt::format("{}: {} singular in {}: the pivot of step {} is zero, not finite "
+                                  "or too small, or the result overflows "
+                                  "(rcond {:.2g})",
+                                  operation, subject, name_of(type), first->info, first->rcond),
+                      {reports.begin(), reports.end()});
 }
 
 Report worst_of(std::span<const Report> reports) {

@@ -26,12 +26,25 @@ struct ReportTargets {
   Reporting wanted;
 };
 
-/// `to` is filled once the call's event has completed.
-void read_scratch(Call& call, const runtime::Lease& from, std::span<std::byte> to);
+/// Reads scratch memory without blocking. Its destructor waits for that, so that an error later in
+/// the call cannot free the destination under the read.
+class ScratchReader {
+ public:
+  ScratchReader() = default;
+  ScratchReader(const ScratchReader&) = delete;
+  ScratchReader& operator=(const ScratchReader&) = delete;
+  ~ScratchReader();
 
-inline void read_reports(Call& call, const runtime::Lease& from, std::span<Report> to) {
-  read_scratch(call, from, std::as_writable_bytes(to));
-}
+  template <class Value>
+  void read(Call& call, const runtime::Lease& from, std::span<Value> to) {
+    read_bytes(call, from, std::as_writable_bytes(to));
+  }
+
+ private:
+  void read_bytes(Call& call, const runtime::Lease& from, std::span<std::byte> to);
+
+  Event pending_;
+};
 
 void throw_if_singular(std::string_view operation, std::span<const Report> reports, Type type);
 

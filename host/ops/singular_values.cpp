@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cltile/matrix.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/ops/checks.hpp"
 #include "host/ops/elimination.hpp"
 #include "host/ops/inspect/verify.hpp"
 #include "host/plan/singular_values.hpp"
+#include "host/runtime/rehearsal.hpp"
 
 namespace cltile {
 namespace ops {
@@ -26,28 +28,40 @@ void enqueue_bidiagonalisation(Call& call, const plan::SingularValuesPlan& plan,
   }
 }
 
-// `a` is at least as tall as it is wide. `spoilt` receives an int for each matrix.
-void enqueue_values(Call& call, const Operand& a, const Operand& values,
-                    const runtime::Lease& spoilt) {
-  const plan::SingularValuesProblem problem{a.type, a.shape.rows, a.shape.cols, a.shape.batch};
-  const auto plan = call.prepare(
-      [&](const plan::Target& target) { return plan::plan_singular_values(target, problem); });
+// `spoilt` receives an int for each matrix.
+void launch_values(Call& call, const plan::SingularValuesPlan& plan, const Operand& a,
+                   const Operand& values, const runtime::Lease& spoilt) {
   const auto works = call.scratch_matrix(a.type, plan.work_rows, plan.work_cols, plan.items);
   const auto all_notes = call.scratch_matrix(a.type, plan.note_rows, plan.note_cols, plan.items);
 
-  for (plan::Count first = 0; first < problem.batch; first += plan.items) {
-    const plan::Count count = std::min(plan.items, problem.batch - first);
+  for (plan::Count first = 0; first < a.shape.batch; first += plan.items) {
+    const plan::Count count = std::min(plan.items, a.shape.batch - first);
     const Operand work = works.operand().items(0, count);
     const Operand notes = all_notes.operand().items(0, count);
     enqueue_fill(call, 0, 0, work);
     enqueue_fill(call, 0, 0, notes);
-    enqueue_copy(call, a.items(first, count), work.block(0, 0, problem.m, problem.n));
+    enqueue_copy(call, a.items(first, count), work.block(0, 0, a.shape.rows, a.shape.cols));
     enqueue_bidiagonalisation(call, plan, work, notes, a.shape.cols);
     call.launch(for_each_matrix(plan.bisect, plan.bisect.groups, work), notes,
                 values.items(first, count), spoilt, as_int(first),
                 as_int(plan.bidiagonalise.groups), as_int(plan.bisect.groups));
   }
 }
+
+struct SpectrumStep : fallback::Spectrum {
+  /// Null in a known-answer check.
+  const runtime::Lease* spoilt = nullptr;
+
+  plan::SingularValuesPlan plan(const plan::Target& target) const {
+    return plan::plan_singular_values(target, {a.type, a.shape.rows, a.shape.cols, a.shape.batch});
+  }
+  void launch(Call& call, const plan::SingularValuesPlan& plan) const {
+    const auto unread =
+        call.scratch(spoilt == nullptr ? a.shape.batch * plan::Count{sizeof(cl_int)} : 0);
+    runtime::run_rehearsed(
+        call, [&] { launch_values(call, plan, a, values, spoilt == nullptr ? unread : *spoilt); });
+  }
+};
 
 void throw_if_spoilt(std::span<const cl_int> spoilt) {
   const auto first = std::ranges::find(spoilt, 1);
@@ -77,12 +91,13 @@ Event singular_values(const Context& context, const View& a, const View& values,
   checks.apart(matrix, result);
 
   std::vector<cl_int> spoilt(waits && !values.empty() ? values.batch() : 0);
+  ScratchReader reader;
   Event done = run_verified(checks, after, SingularValuesClaim{a, values}, [&](Call& call) {
     if (result.empty()) return;
     const auto flags = call.scratch(result.shape.batch * plan::Count{sizeof(cl_int)});
-    enqueue_values(call, a.rows() < a.cols() ? matrix.transposed() : Operand(matrix), result,
-                   flags);
-    if (waits) read_scratch(call, flags, std::as_writable_bytes(std::span(spoilt)));
+    const Operand tall = a.rows() < a.cols() ? matrix.transposed() : Operand(matrix);
+    fallback::run(call, SpectrumStep{{tall, result}, &flags});
+    if (waits) reader.read(call, flags, std::span(spoilt));
   });
   if (waits) {
     done.wait();

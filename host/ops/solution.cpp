@@ -6,6 +6,7 @@
 #include "host/fallback/route.hpp"
 #include "host/ops/elimination.hpp"
 #include "host/plan/solve.hpp"
+#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 namespace {
@@ -24,7 +25,7 @@ void launch_solution(Call& call, const plan::SolvePlan& plan, const fallback::So
   const Count block = plan.elimination.block_width;
   const auto works = call.scratch_matrix(a.type, n, n + extra, items);
   const auto uppers = call.scratch_matrix(a.type, block, n, items);
-  const auto all_notes = call.scratch_matrix(a.type, 2, extra, items);
+  const auto all_notes = call.scratch_matrix(a.type, 1, extra, items);
   const Elimination elimination(call, plan.elimination, a.type, n + extra, gemm_by);
 
   for (Count first = 0; first < x.shape.batch; first += items) {
@@ -75,7 +76,9 @@ struct SolveStep : fallback::Solution {
   void launch(Call& call, const plan::SolvePlan& plan) const {
     const auto unread =
         call.scratch(reports == nullptr ? x.shape.batch * plan::Count{sizeof(Report)} : 0);
-    launch_solution(call, plan, *this, reports == nullptr ? unread : *reports, gemm_by);
+    runtime::run_rehearsed(call, [&] {
+      launch_solution(call, plan, *this, reports == nullptr ? unread : *reports, gemm_by);
+    });
   }
 };
 

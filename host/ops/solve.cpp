@@ -16,6 +16,7 @@ namespace {
 // Inverts each matrix whose solve left a doubt, for that verdict and for its exact rcond.
 Event settle_doubts(const Checks& checks, const Operand& a, std::span<Report> reports) {
   std::vector<Report> verdicts(reports.size());
+  ScratchReader reader;
   Event done = checks.run({}, [&](Call& call) {
     const auto inverse = call.scratch_matrix(a.type, a.shape.rows, a.shape.rows);
     const auto on_device = call.scratch(static_cast<plan::Count>(reports.size_bytes()));
@@ -24,14 +25,14 @@ Event settle_doubts(const Checks& checks, const Operand& a, std::span<Report> re
       enqueue_inversion(call, a.items(item, 1), inverse.operand(),
                         {on_device, nullptr, {.first_item = item, .to_host = 1}});
     }
-    read_reports(call, on_device, verdicts);
+    reader.read(call, on_device, std::span(verdicts));
   });
   done.wait();
 
   for (std::size_t item = 0; item < reports.size(); ++item) {
     Report& report = reports[item];
     if (report.info == plan::solve_is_sound) continue;
-    // Pivot growth can spoil a solve of a matrix whose inverse is good.
+    // Pivot growth or overflow can spoil a solve of a matrix whose inverse is good.
     const int own_verdict = report.info == plan::solve_failed ? a.shape.rows : 0;
     report = verdicts[item].info != 0 ? verdicts[item]
                                       : Report{own_verdict, verdicts[item].rcond, report.error};
@@ -77,11 +78,12 @@ Event solve(const Context& context, const View& a, const View& b, const View& x,
   checks.feeds(sides, solution);
 
   reports.assign(x.batch(), empty_report);
+  ScratchReader reader;
   Event done = run_verified(checks, after, SolutionClaim{a, b, x}, [&](Call& call) {
     if (matrix.empty()) return;
     const auto on_device = call.scratch(static_cast<plan::Count>(std::span(reports).size_bytes()));
     enqueue_solution(call, matrix, sides, solution, on_device);
-    read_reports(call, on_device, reports);
+    reader.read(call, on_device, std::span(reports));
   });
   done.wait();
   if (any_info(reports)) done = settle_doubts(checks, matrix, reports);

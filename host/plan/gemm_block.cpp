@@ -21,7 +21,11 @@ Count deepest_product(const Target& target) {
 std::optional<GemmBlock> gemm_block(const Target& target, const GemmProblem& problem) {
   const Count deepest = deepest_product(target);
   if (problem.k() <= deepest && !multiplies_in_pairs(target, problem)) {
-    return target.is_cpu() ? std::nullopt : gpu_gemm_block(target, problem);
+    if (target.is_cpu()) return {};
+    // A product can take a whole work-group, and drivers count work-items in 32 bits.
+    constexpr Count deepest_batch = Count{1} << 22;
+    if (problem.batch() <= deepest_batch) return gpu_gemm_block(target, problem);
+    return GemmBlock{problem.m(), problem.n(), problem.k(), deepest_batch};
   }
 
   // Also keeps a launch short when every sum of an emulated product takes the slow way.

@@ -73,6 +73,8 @@ SingularValuesPlan plan_singular_values(const Target& target,
       .last_phase = SingularValuesPlan::first_reflect_phase + 2 * (problem.n - 1),
       .bisect = {bisect, divide_up(problem.n, bisect.group_size() * width *
                                                   bisection_chains(target, problem.type))}};
+  if (!target.is_cpu())
+    plan.bisect.groups_at_once = std::max<Count>(target.compute_units() * 8192 / problem.n, 1);
   check_loop_limit(target, problem, plan.bidiagonalise);
   const Count item_bytes = (plan.work_rows * plan.work_cols + plan.note_rows * plan.note_cols) *
                            static_cast<Count>(size_of(problem.type));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cltile/error.hpp>
+#include <limits>
 
 #include "host/runtime/event.hpp"
 
@@ -81,6 +82,12 @@ bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& tar
 
 void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
   const auto group = static_cast<std::size_t>(launch.kernel.group_size());
+  if (launch.groups * launch.kernel.group_size() > std::numeric_limits<cl_uint>::max()) {
+    throw Unsupported(
+        fmt::format("{} would need {} work-groups of {}, but drivers count work-items in 32 bits. "
+                    "Split the call",
+                    launch.kernel.name(), launch.groups, group));
+  }
   const plan::Count step = launch.groups_at_once > 0 ? launch.groups_at_once : launch.groups;
   session_.programs.before_launch(kernel);
   for (plan::Count first = 0; first < launch.groups; first += step) {

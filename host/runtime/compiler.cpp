@@ -46,7 +46,7 @@ Compiler::SpirvLoader Compiler::spirv_loader() const {
     return nullptr;
   }
   return reinterpret_cast<SpirvLoader>(clGetExtensionFunctionAddressForPlatform(
-      device_.getInfo<CL_DEVICE_PLATFORM>(), "clCreateProgramWithILKHR"));
+      cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateProgramWithILKHR"));
 }
 
 BuiltKernel Compiler::build(const cl::Program& program, const plan::KernelSpec& spec,

@@ -14,6 +14,9 @@
 namespace cltile {
 namespace {
 
+// From cl_khr_icd, which Apple's headers lack.
+constexpr cl_int platform_not_found = -1001;
+
 // GPUs before CPUs, a card with its own memory before an integrated one, then the busiest.
 auto merit(const Device& device) {
   const DeviceFacts& facts = device.facts;
@@ -45,7 +48,7 @@ std::vector<Device> devices() {
   try {
     cl::Platform::get(&platforms);
   } catch (const cl::Error& error) {
-    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) runtime::check(error.err(), error.what());
+    if (error.err() != platform_not_found) runtime::check(error.err(), error.what());
   }
   std::vector<Device> found;
   for (const cl::Platform& platform : platforms) {

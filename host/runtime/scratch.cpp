@@ -21,7 +21,8 @@ Scratch::Lease::Lease(Scratch& scratch, plan::Count bytes)
   constexpr plan::Count alignment = 256;
   const plan::Count end = scratch.used_ + plan::round_up(bytes, alignment);
   if (end > scratch.max_allocation_ && !scratch.is_limited()) {
-    buffer_ = scratch.allocate(bytes);  // the device has no buffer large enough for the whole stack
+    // The device has no buffer large enough for the whole stack.
+    if (!scratch.is_measuring()) buffer_ = scratch.allocate(bytes);
     return;
   }
   scratch.provide({.stack = end});

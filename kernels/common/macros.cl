@@ -18,7 +18,8 @@
 INLINE uint group_index(void) { return (uint)(get_group_id(0) + get_global_offset(0) / GROUP); }
 INLINE int index_in_group(void) { return GROUP == 1 ? 0 : (int)get_local_id(0); }
 
-INLINE int divide_up(int count, int size) { return (count + size - 1) / size; }
+// Unsigned, because the sum can pass 2³¹.
+INLINE int divide_up(int count, int size) { return ((uint)count + size - 1) / (uint)size; }
 
 // Scratch memory arrives as a buffer and a byte offset.
 #define SCRATCH(name) __global char *name##_buffer, ulong name##_offset

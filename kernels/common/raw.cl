@@ -11,14 +11,14 @@ typedef struct {
 // PoCL 3.1 takes a vector of halves to be aligned, and crashes on x86 where it is not.
 typedef struct __attribute__((packed)) {
   VECTOR(ushort) bits;
-} V(halves);
+} V(unaligned_halves);
 #endif
 
 INLINE V(raw) V(raw_load)(const __global stored* address) {
 #if PRECISION == 16 && LANES == 1 && defined(__F16C__)
   return __builtin_load_halff(address);  // PoCL converts single halves in software
 #elif PRECISION == 16 && defined(__F16C__)
-  const VECTOR(ushort) bits = ((const __global V(halves)*)address)->bits;
+  const VECTOR(ushort) bits = ((const __global V(unaligned_halves)*)address)->bits;
   return VECTOR(vload_half)(0, (const half*)&bits);
 #elif PRECISION == 16
   return VECTOR(vload_half)(0, address);
@@ -35,7 +35,7 @@ INLINE void V(raw_store)(__global stored* address, V(raw) x) {
 #elif PRECISION == 16 && defined(__F16C__)
   VECTOR(ushort) bits;
   VECTOR(vstore_half)(x, 0, (half*)&bits);
-  ((__global V(halves)*)address)->bits = bits;
+  ((__global V(unaligned_halves)*)address)->bits = bits;
 #elif PRECISION == 16
   VECTOR(vstore_half)(x, 0, address);
 #elif LANES == 1

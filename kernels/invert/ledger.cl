@@ -39,6 +39,7 @@ enum {
 typedef struct {
   part measured;  // the largest error that a probe has found
   int rounds, settled, singular;
+  int magnification;  // for a solve: the bits of a float, which order as integers do
 } Progress;
 
 typedef struct {

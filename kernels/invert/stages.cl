@@ -53,7 +53,7 @@ INLINE part smallest_row_scale(Ledger ledger) {
 }
 
 INLINE void scale_rows(Team team, Matrix a, Ledger ledger) {
-  if (team.rank == 0) *ledger.progress = (Progress){part_of(0), 0, 0, 0};
+  if (team.rank == 0) *ledger.progress = (Progress){part_of(0), 0, 0, 0, 0};
   FOR_STRIPS(team, a.rows, top, count) {
     part_v largest[STRIP];
     FOR_VECTORS(s, count) largest[s] = part_of_v(0);

@@ -3,7 +3,8 @@
 //
 // The probes are two random vectors, which size the scaled inverse; two more with A's row scales,
 // which size A's own; and the matrix times the first two, whose solutions are therefore known.
-// `notes` has a scale and a finding for each column. The -D options are those of invert/large.cl.
+// `notes` has each side's scale and each probe's finding. The -D options are those of
+// invert/large.cl.
 
 #define LEDGER __global
 #include "invert/work.cl"
@@ -15,7 +16,6 @@
 enum { PREPARE, SUBSTITUTE, FINISH, WEIGH };
 enum { SOUND, DOUBTFUL, FAILED };
 enum { SCALED_PROBE = 0, WEIGHTED_PROBE = 2, KNOWN_PROBE = 4, PROBES = 6 };
-enum { SCALE, FINDING };
 
 INLINE element probe_entry(int probe, int row) {
   return from_part(part_of(probe_weight(row * KNOWN_PROBE + probe)));
@@ -68,23 +68,28 @@ INLINE void substitute(Matrix column, Matrix upper) {
   }
 }
 
-// Returns the factor by which unscaling can magnify a relative error.
-INLINE part unscale_solution(Matrix column, Ledger ledger, part own_scale) {
+// Returns the factor by which unscaling can magnify a relative error; infinite if it overflowed.
+INLINE float unscale_solution(Matrix column, Ledger ledger, part own_scale) {
   // A large scale is cancelled against the column scales first, so that nothing underflows early.
   const part_v large = most_v(part_broadcast(own_scale), constant_v(1));
   const part_v rest = part_divide_v(large, part_broadcast(own_scale));
   const part_v unit = part_broadcast(part_divide(part_of(1), largest_entry(ledger, COLUMN_SCALE)));
-  part_v scaled = part_of_v(0), weighted = part_of_v(0);
+  part_v scaled = part_of_v(0), weighted = part_of_v(0), unscaled = part_of_v(0);
   for (int row = 0; row < column.rows; row += WIDTH) {
     const element_v x = read_v(column, row, 0);
     const part_v scales = real_entries(ledger, COLUMN_SCALE, row);
-    scaled = most_v(scaled, magnitude_v(x));
+    scaled = larger_v(scaled, magnitude_v(x));
     weighted = most_v(weighted, part_multiply_v(part_multiply_v(magnitude_v(x), unit), scales));
     write_v(column, row, 0, scale_v(scale_v(x, part_divide_v(scales, large)), rest));
+    unscaled = larger_v(unscaled, magnitude_v(read_v(column, row, 0)));
   }
-  const part size = largest_lane(scaled);
-  const bool has_size = part_is_finite(size) && !part_is_zero(size);
-  return has_size ? part_divide(size, largest_lane(weighted)) : part_of(1);
+  const part size = largest_lane(scaled), stored_size = largest_lane(unscaled);
+  if (!part_is_finite(size) || part_is_zero(size)) return 1;  // as B's own NaN or zeros make it
+  if (!part_is_finite(stored_size)) return INFINITY;
+  const part_v lost = underflow_error(part_broadcast(part_divide(part_of(1), stored_size)));
+  const part underflow = part_divide(first_lane(smaller_v(constant_v(1), lost)), part_of(ROUNDOFF));
+  return fmin((float)part_to_real(larger(part_divide(size, largest_lane(weighted)), underflow)),
+              FLT_MAX);
 }
 
 // The solution's 1-norm for a weighted probe; otherwise its largest element, or largest error.
@@ -103,35 +108,31 @@ INLINE part size_probe(Matrix column, Ledger ledger, int probe) {
   return size;
 }
 
-INLINE part largest_finding(Matrix notes, int first, int count) {
-  part largest = part_of(0);
-  for (int col = first; col < first + count; ++col) {
-    largest = larger(largest, real_part(read(notes, FINDING, col)));
-  }
-  return largest;
+// Of the two probes from column `first`.
+INLINE part larger_finding(Matrix notes, int first) {
+  return larger(real_part(read(notes, 0, first)), real_part(read(notes, 0, first + 1)));
 }
 
 // Probes cannot tell a nearly singular matrix from a singular one, so the host asks an inversion
 // about any that is doubtful. The report's `info` carries the outcome to it.
 INLINE void weigh(Matrix notes, Ledger ledger, Reports reports, int item) {
   const int sides = notes.cols - PROBES;
-  const part measured = largest_finding(notes, sides + KNOWN_PROBE, 2);
-  const part expected = part_multiply(part_multiply(largest_finding(notes, sides + SCALED_PROBE, 2),
+  const float magnification = fmax(as_float(ledger.progress->magnification), 1.0f);
+  const part measured = larger_finding(notes, sides + KNOWN_PROBE);
+  const part expected = part_multiply(part_multiply(larger_finding(notes, sides + SCALED_PROBE),
                                                     largest_entry(ledger, SCALED_A_NORM)),
                                       part_of(ROUNDOFF));
   const part error = larger(larger(part_add(measured, measured), part_of(ROUNDOFF)),
                             part_multiply(expected, part_of(0.25f)));
-  const part x_norm = part_multiply(largest_finding(notes, sides + WEIGHTED_PROBE, 2),
+  const part x_norm = part_multiply(larger_finding(notes, sides + WEIGHTED_PROBE),
                                     largest_entry(ledger, ROW_SCALE));
   write_report(
       reports, item, 0,
       part_divide(part_divide(smallest_row_scale(ledger), x_norm), largest_entry(ledger, A_NORM)),
-      part_multiply(error, larger(part_of(1), largest_finding(notes, 0, sides))));
+      part_multiply(error, part_of(magnification)));
   const bool sound = part_less(expected, part_of(0.002f)) && part_less(measured, part_of(0.02f));
-  reports.host[reports.wanted.first_item + item].info =
-      sound                                          ? SOUND
-      : part_less(measured, part_of(SINGULAR_ERROR)) ? DOUBTFUL
-                                                     : FAILED;
+  const bool failed = !part_less(measured, part_of(SINGULAR_ERROR)) || isinf(magnification);
+  reports.host[reports.wanted.first_item + item].info = failed ? FAILED : sound ? SOUND : DOUBTFUL;
 }
 
 // SUBSTITUTE solves for the rows from `first` with their diagonal block of U.
@@ -145,17 +146,17 @@ KERNEL solve_columns(OUTPUT(work), INPUT(upper), OUTPUT(notes), REPORT_PARAMETER
   const Ledger ledger = open_ledger(OPEN_SCRATCH(char, ledgers) + item * ledger_bytes, n);
 
   if (pass == PREPARE && probe < 0) {
-    write(notes, SCALE, col, from_part(scale_right_side(column, ledger)));
+    write(notes, 0, col, from_part(scale_right_side(column, ledger)));
   } else if (pass == PREPARE && probe < KNOWN_PROBE) {
     draw_probe(column, ledger, probe);
   } else if (pass == SUBSTITUTE) {
     const Matrix upper = as_work(OPEN(upper, item));
     substitute(block(column, first, 0, upper.rows, 1), block(upper, 0, first, upper.rows, n));
+  } else if (pass == FINISH && probe < 0) {
+    const int bits = as_int(unscale_solution(column, ledger, real_part(read(notes, 0, col))));
+    atomic_max(&ledger.progress->magnification, bits);
   } else if (pass == FINISH) {
-    const part finding = probe < 0
-                             ? unscale_solution(column, ledger, real_part(read(notes, SCALE, col)))
-                             : size_probe(column, ledger, probe);
-    write(notes, FINDING, col, from_part(finding));
+    write(notes, 0, col, from_part(size_probe(column, ledger, probe)));
   } else if (pass == WEIGH && col == 0) {
     weigh(notes, ledger, OPEN_REPORTS, item);
   }

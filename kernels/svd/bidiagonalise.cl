@@ -38,6 +38,25 @@ INLINE void write_whole_v(Matrix m, int row, int col, element_v x) {
   store_v(address_of(m, row, col), x);
 }
 
+// A sum down a column. Short runs are added exactly, so that its error does not grow with m.
+typedef struct {
+  element_v run;
+  ExactSum earlier;
+} LongSum;
+
+INLINE LongSum empty_sum(void) { return (LongSum){zero_v(), {zero_v(), zero_v()}}; }
+
+INLINE bool ends_run(int row) { return (uint)row / (GROUP * WIDTH) % 32 == 31; }
+
+INLINE void end_run(LongSum* sum) {
+  add_exact_product(&sum->earlier, sum->run, one_v());
+  sum->run = zero_v();
+}
+
+INLINE element total_of(LongSum sum) {
+  return sum_of_lanes(add_v(sum.earlier.value, add_v(sum.earlier.rest, sum.run)));
+}
+
 // Gives every member the team's totals.
 INLINE void sum_over_team(Job job, element sums[], int count) {
 #if GROUP > 1
@@ -140,15 +159,16 @@ INLINE element_v updated(element_v a, Pending pending, element_v last_u, element
 INLINE void reflect_column(Job job, int k) {
   const Pending pending = pending_for(job, k);
   const int u = k % 2;
-  element_v squares = zero_v();
+  LongSum squares = empty_sum();
   FOR_ROWS(job, row, k) {
     element_v x = updated(read_whole_v(job.a, row, k), pending,
                           read_whole_v(job.vectors, row, 1 - u), read_whole_v(job.vectors, row, Z));
     x = choose_v(lane_indices() + row >= k, x, zero_v());
     write_whole_v(job.vectors, row, u, x);
-    squares = multiply_add_v(x, conjugate_if_v(true, x), squares);
+    squares.run = multiply_add_v(x, conjugate_if_v(true, x), squares.run);
+    if (ends_run(row)) end_run(&squares);
   }
-  element square = sum_of_lanes(squares);
+  element square = total_of(squares);
   sum_over_team(job, &square, 1);
   const Reflection left = reflection_for(read(job.vectors, k, u), real_part(square));
   synchronise();
@@ -163,10 +183,10 @@ INLINE void reflect_column(Job job, int k) {
 
 INLINE void pass_columns(Job job, int k, int team, int col) {
   Pending pending[TOGETHER];
-  element_v dots[TOGETHER];
+  LongSum dots[TOGETHER];
   FOR_TOGETHER(j) {
     pending[j] = pending_for(job, col + j);
-    dots[j] = zero_v();
+    dots[j] = empty_sum();
   }
   FOR_ROWS(job, row, k) {
     const element_v last_u = read_whole_v(job.vectors, row, 1 - k % 2);
@@ -175,11 +195,12 @@ INLINE void pass_columns(Job job, int k, int team, int col) {
     FOR_TOGETHER(j) {
       const element_v a = updated(read_whole_v(job.a, row, col + j), pending[j], last_u, z);
       write_whole_v(job.a, row, col + j, a);
-      dots[j] = multiply_add_v(u, a, dots[j]);
+      dots[j].run = multiply_add_v(u, a, dots[j].run);
     }
+    if (ends_run(row)) FOR_TOGETHER(j) end_run(&dots[j]);
   }
   element y[TOGETHER];
-  FOR_TOGETHER(j) y[j] = sum_of_lanes(dots[j]);
+  FOR_TOGETHER(j) y[j] = total_of(dots[j]);
   sum_over_team(job, y, TOGETHER);
 
   element_v weights[TOGETHER];

@@ -69,6 +69,18 @@ TEST_P(Solve, BadScalingLosesNothing) {
   EXPECT_EQ(x.read(), (HostMatrix{{0, 1}, {0x1p-60L, 0}}));
 }
 
+TEST_P(Solve, ASolutionBeyondTheTypesRangeIsNotCalledAccurate) {
+  const long double huge = real_type(GetParam()) == Type::float32 ? 1e30L : 1e200L;
+  const DeviceMatrix x(GetParam(), HostMatrix(2, 1));
+  const auto solve_for = [&](long double diagonal, long double side) {
+    return solve(shared_context(), DeviceMatrix(GetParam(), Number(diagonal) * identity(2)),
+                 DeviceMatrix(GetParam(), HostMatrix(2, 1, side)), x);
+  };
+  EXPECT_THROW(solve_for(1 / huge, huge), SingularError);
+  EXPECT_GE(solve_for(huge, 1 / huge).error, 1);
+  EXPECT_LT(solve_for(huge, 0).error, 100 * epsilon(GetParam()));
+}
+
 TEST_P(Solve, ASingularMatrixGivesNaNEvenIfTheSystemHasSolutions) {
   const DeviceMatrix a(GetParam(), HostMatrix{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}});
   const DeviceMatrix b(GetParam(), transposed({{6, 15, 24}}));

@@ -121,6 +121,13 @@ TEST(SingularValuesFloat, ThroughCIntoAReversedVector) {
   EXPECT_THAT(values.download(), testing::ElementsAre(testing::FloatEq(2), testing::FloatEq(5)));
 }
 
+TEST(SingularValuesFloat, LongColumnsOfOneValueKeepTheirDigits) {
+  const Matrix<float> a(shared_context(), 500000, 2);
+  fill(shared_context(), 0.3F, a);
+  EXPECT_THAT(singular_values(shared_context(), a),
+              testing::ElementsAre(testing::DoubleNear(300, 1e-3), testing::Lt(1e-3)));
+}
+
 TEST(SingularValuesFloat, AnEmptyMatrixHasNone) {
   EXPECT_THAT(singular_values(shared_context(), Matrix<float>(shared_context(), 0, 4)),
               testing::IsEmpty());
