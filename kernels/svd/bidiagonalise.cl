@@ -86,6 +86,7 @@ INLINE void find_largest(Job job, int team, int teams) {
     for (int i = 0; i < GROUP; ++i) largest = larger(largest, real_part(job.exchange[i]));
     write(job.notes, team, LARGEST, from_part(largest));
   }
+  synchronise();
 }
 
 INLINE void scale_to_unit(Job job, int team, int teams) {
@@ -179,6 +180,7 @@ INLINE void reflect_column(Job job, int k) {
         job.vectors, row, u,
         scale_v(add_v(read_whole_v(job.vectors, row, u), shift), part_broadcast(left.factor)));
   }
+  synchronise();
 }
 
 INLINE void pass_columns(Job job, int k, int team, int col) {
@@ -217,6 +219,7 @@ INLINE void pass_columns(Job job, int k, int team, int col) {
     FOR_TOGETHER(j) w = multiply_add_v(read_whole_v(job.a, row, col + j), weights[j], w);
     write_whole_v(job.vectors, row, W_SHARES + team, w);
   }
+  synchronise();
 }
 
 KERNEL bidiagonalise(OUTPUT(work), OUTPUT(notes), int n, int most_teams, int teams, int first,
@@ -231,19 +234,18 @@ KERNEL bidiagonalise(OUTPUT(work), OUTPUT(notes), int n, int most_teams, int tea
                    most_teams,
                    exchange};
 
-  for (int phase = first; phase <= last; ++phase) {
+  // Each branch with a barrier also ends in one. PoCL 3.1 miscompiles it otherwise.
+  if (first <= FIND_LARGEST) find_largest(job, team, teams);
+  if (first <= SCALE && SCALE <= last) scale_to_unit(job, team, teams);
+  synchronise();
+  for (int phase = max(first, (int)REFLECT); phase <= last; ++phase) {
     const int k = (phase - REFLECT) / 2;
-    if (phase == FIND_LARGEST) {
-      find_largest(job, team, teams);
-    } else if (phase == SCALE) {
-      scale_to_unit(job, team, teams);
-    } else if (phase % 2 == REFLECT % 2) {
+    if (phase % 2 == REFLECT % 2) {
       if (k > 0) reflect_row(job, k - 1);
       reflect_column(job, k);
     } else {
       for (int col = k + 1 + team * TOGETHER; col < n; col += teams * TOGETHER)
         pass_columns(job, k, team, col);
     }
-    synchronise();
   }
 }
