@@ -45,8 +45,8 @@ INLINE void add_tile(Matrix columns, int row, element_v sums[COLUMNS][VECTORS]) 
 }
 
 // A band's lifted rows stay in the first-level cache while G streams past them once.
-INLINE void update_columns(Matrix work, int begin, int end, Tile panel, Ledger ledger, int first,
-                           int count, __global real* lifted) {
+STAGE void update_columns(Matrix work, int begin, int end, Tile panel, Ledger ledger, int first,
+                          int count, __global real* lifted) {
   work.cols = end;
   for (int left = begin; left < end; left += BAND) {
     const int width = min(BAND, end - left);

@@ -105,8 +105,8 @@ INLINE void set_packed(__global real* row, int col, element value) {
 }
 
 // Gives the tile's other columns from `begin` to `end` the steps of `count` columns from `first`.
-INLINE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count, int begin,
-                         int end) {
+STAGE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count, int begin,
+                        int end) {
   __global real* lifted = (__global real*)tile.pivot_rows;
   for (int col = begin; col < end; col += COLUMNS) {
     if (first <= col && col < first + count) continue;
@@ -132,8 +132,8 @@ INLINE void spread_steps(Tile tile, Ledger ledger, int top, int first, int count
 }
 
 // Blocked twice over, so that most of the work runs in the register tile.
-INLINE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
-                      __local Candidate* ballot) {
+STAGE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
+                     __local Candidate* ballot) {
   for (int begin = 0; begin < count; begin += BAND) {
     const int end = min(begin + BAND, count);
     for (int first = begin; first < end; first += COLUMNS) {
@@ -147,8 +147,8 @@ INLINE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
 
 #else
 
-INLINE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
-                      __local Candidate* ballot) {
+STAGE void eliminate(Team team, Tile tile, Ledger ledger, int top, int count,
+                     __local Candidate* ballot) {
   eliminate_columns(team, tile, ledger, top, 0, count, count, ballot);
 }
 
@@ -158,8 +158,8 @@ INLINE mask_v takes_part(Tile tile, int row) { return lane_indices() + row >= ti
 
 // Eliminates `count` columns of `matrix` from `first` on, by way of a tile, which is
 // left holding G.
-INLINE void eliminate_panel(Team team, Tile tile, Ledger ledger, Matrix matrix, int first,
-                            int count, __local Candidate* ballot) {
+STAGE void eliminate_panel(Team team, Tile tile, Ledger ledger, Matrix matrix, int first, int count,
+                           __local Candidate* ballot) {
   const int top = first_sliver(tile) * SLIVER_ROWS + team.rank * WIDTH, stride = team.size * WIDTH;
   for (int col = 0; col < tile.cols; ++col) {
     for (int row = top; row < tile.slivers * SLIVER_ROWS; row += stride) {

@@ -21,7 +21,7 @@ enum {
 };
 
 // Undoing the row swaps from the last to the first puts the columns in their places.
-INLINE void unscale(Team team, Work work, Ledger ledger) {
+STAGE void unscale(Team team, Work work, Ledger ledger) {
   FOR_STRIPS(team, ledger.n, top, count) {
     for (int col = ledger.n - 1; col >= 0; --col) {
       const int other = ledger.pivots[col];
@@ -35,7 +35,7 @@ INLINE void unscale(Team team, Work work, Ledger ledger) {
   }
 }
 
-INLINE void discard(Team team, Matrix a, Matrix x, bool restore) {
+STAGE void discard(Team team, Matrix a, Matrix x, bool restore) {
   for (int row = team.rank; row < x.rows; row += team.size) {
     for (int col = 0; col < x.cols; ++col) {
       if (!restore) write(x, row, col, first_element(not_a_number_v()));
@@ -47,7 +47,7 @@ INLINE void discard(Team team, Matrix a, Matrix x, bool restore) {
   }
 }
 
-INLINE void transpose(Team team, Work work) {
+STAGE void transpose(Team team, Work work) {
   for (int row = team.rank * WIDTH; row < work.rows; row += team.size * WIDTH) {
     for (int col = 0; col <= row; col += WIDTH) {
       element_v lower[WIDTH], upper[WIDTH];

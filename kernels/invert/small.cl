@@ -24,7 +24,7 @@ INLINE void clear_padding(Tile tile, int n) {
   }
 }
 
-INLINE void write_inverse(Team team, Tile tile, Ledger ledger, Matrix x) {
+STAGE void write_inverse(Team team, Tile tile, Ledger ledger, Matrix x) {
   const bool singular = ledger.progress->singular;
   for (int col = 0; col < x.cols; ++col) {
     const int origin = ledger.origins[col];

@@ -52,7 +52,7 @@ INLINE part smallest_row_scale(Ledger ledger) {
   return part_negate(largest_lane(part_negate_v(smallest)));
 }
 
-INLINE void scale_rows(Team team, Matrix a, Ledger ledger) {
+STAGE void scale_rows(Team team, Matrix a, Ledger ledger) {
   if (team.rank == 0) *ledger.progress = (Progress){part_of(0), 0, 0, 0, 0};
   FOR_STRIPS(team, a.rows, top, count) {
     part_v largest[STRIP];
@@ -88,7 +88,7 @@ INLINE element_v scaled_v(element_v x, part column_scale, part_v row_scales) {
   return scale_twice(x, part_broadcast(column_scale), row_scales);
 }
 
-INLINE void load_scaled(Team team, Matrix a, Work work, Ledger ledger) {
+STAGE void load_scaled(Team team, Matrix a, Work work, Ledger ledger) {
   if (team.rank * WIDTH >= a.cols) return;
   const part_v unit = part_broadcast(smallest_row_scale(ledger));
   for (int col = team.rank * WIDTH; col < a.cols; col += team.size * WIDTH) {
@@ -129,7 +129,7 @@ INLINE element_v unscaled_v(element_v x, Ledger ledger, int row, int col) {
 }
 
 // Sets `result` to the scaled inverse times v, or to PROBE minus that inverse times IMAGE.
-INLINE void apply_inverse(Team team, Work work, Ledger ledger, int result) {
+STAGE void apply_inverse(Team team, Work work, Ledger ledger, int result) {
   if (team.rank * strip_rows(team, ledger.n) >= ledger.n) return;
   const bool starts = result == PROBE;
   const part unit = starts ? part_divide(part_of(1), largest_entry(ledger, ROW_SCALE)) : part_of(0);
@@ -151,7 +151,7 @@ INLINE void apply_inverse(Team team, Work work, Ledger ledger, int result) {
   }
 }
 
-INLINE void measure_inverse(Team team, Work work, Ledger ledger) {
+STAGE void measure_inverse(Team team, Work work, Ledger ledger) {
   for (int left = team.rank * WIDTH; left < ledger.n; left += team.size * WIDTH) {
     element_v norms[WIDTH], scaled_norms[WIDTH];
     for (int j = 0; j < WIDTH; ++j) {
@@ -171,7 +171,7 @@ INLINE void measure_inverse(Team team, Work work, Ledger ledger) {
 }
 
 // IMAGE = scaled A times PROBE
-INLINE void apply_matrix(Team team, Matrix a, Ledger ledger) {
+STAGE void apply_matrix(Team team, Matrix a, Ledger ledger) {
   FOR_STRIPS(team, a.rows, top, count) {
     ExactSum sums[STRIP];
     FOR_VECTORS(s, count) sums[s] = (ExactSum){zero_v(), zero_v()};
@@ -214,7 +214,7 @@ INLINE int weakest_step(Ledger ledger) {
 }
 
 // One member weighs the latest probe, and then either starts another or writes the report.
-INLINE void weigh_probe(Team team, Ledger ledger, Reports reports, int item) {
+STAGE void weigh_probe(Team team, Ledger ledger, Reports reports, int item) {
   if (team.rank != 0) return;
   const Norms norms = {part_broadcast(largest_entry(ledger, A_NORM)),
                        part_broadcast(smallest_row_scale(ledger)),

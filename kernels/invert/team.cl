@@ -3,6 +3,13 @@
 
 #include "invert/masks.cl"
 
+// A large piece of a kernel. PoCL builds one that is not inlined several times sooner.
+#if GROUP == 1
+#define STAGE OUTLINE
+#else
+#define STAGE INLINE
+#endif
+
 typedef struct {
   int rank, size;
 } Team;

@@ -77,9 +77,11 @@ INLINE Verdict judge(Norms norms, part_v measured, int n) {
   // No probe sees that emulation rounds A itself. Nor does one see that growing pivots have
   // wiped out a direction of X, because every probe is made from X.
   const part_v growth = part_add_v(norms.largest_pivot, part_negate_v(norms.scaled_a));
-  const part_v unseen = part_multiply_v(
-      part_multiply_v(larger_v(growth, EMULATED ? norms.scaled_a : constant_v(0)), norms.scaled_x),
-      constant_v(ROUNDOFF / 4));
+  // The roundings of many elements partly cancel.
+  const part_v rounded =
+      part_multiply_v(norms.scaled_a, constant_v(EMULATED ? rsqrt((float)min(n, 16)) : 0));
+  const part_v unseen = part_multiply_v(part_multiply_v(larger_v(growth, rounded), norms.scaled_x),
+                                        constant_v(ROUNDOFF / 4));
   const part_v lost = underflow_error(
       part_multiply_v(part_divide_v(norms.largest_column_scale, norms.x), constant_v(n)));
 
