@@ -1,4 +1,4 @@
-// Reading and writing one matrix. Strides, conjugation and edges are handled here and nowhere else.
+// Reading and writing one matrix, whatever its strides, conjugation and edges.
 // A vector holds WIDTH consecutive rows of one column.
 #pragma once
 

@@ -169,9 +169,9 @@ INLINE void reflect_column(Job job, int k) {
     squares.run = multiply_add_v(x, conjugate_if_v(true, x), squares.run);
     if (ends_run(row)) end_run(&squares);
   }
-  element square = total_of(squares);
-  sum_over_team(job, &square, 1);
-  const Reflection left = reflection_for(read(job.vectors, k, u), real_part(square));
+  element square[1] = {total_of(squares)};  // Mesa 22.3 crashes on the address of a struct here
+  sum_over_team(job, square, 1);
+  const Reflection left = reflection_for(read(job.vectors, k, u), real_part(square[0]));
   synchronise();
   if (index_in_group() == 0) write(job.notes, k, DIAGONAL, from_part(left.length));
   FOR_ROWS(job, row, k) {

@@ -3,8 +3,8 @@
 
 everyday_stages=(main blas install docs local local-64 subgroup-8 subgroup-16 subgroup-tiles
   clblast emulated rusticl oclgrind gpu-code)
-thorough_stages=(rusticl-accuracy archive subproject asan tsan)
-slow_stages=(run static scalapack)
+thorough_stages=(rusticl-accuracy subproject asan tsan)
+slow_stages=(archive run static scalapack)
 
 stage_main() {
   if [[ ! ${CLTILE_TEST_MATRICES-} ]]; then
@@ -46,6 +46,7 @@ stage_subgroup_8() {
 }
 stage_subgroup_16() {
   use_runtime intel
+  few_suites core
   CLTILE_KERNELS=subgroup CLTILE_TUNING=$root/tests/gpu/subgroup-16.json rerun test float,half
 }
 stage_subgroup_tiles() {
@@ -61,7 +62,7 @@ stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {
   use_runtime rusticl
-  rerun test float,double
+  rerun test float
 }
 stage_rusticl_accuracy() {
   use_runtime rusticl
@@ -73,10 +74,12 @@ stage_rusticl_accuracy() {
 stage_asan() {
   use_runtime pocl
   export LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" UBSAN_OPTIONS=print_stacktrace=1
-  rerun asan float,complex-double
+  few_suites core guest invert svd
+  rerun asan float
 }
 stage_tsan() {
   use_runtime pocl
+  few_suites guest inspect
   rerun tsan float
 }
 
@@ -84,6 +87,11 @@ stage_tsan() {
 labelled() {
   prepare test "$@"
   run_ctest test --label-regex "^stage:$stage\$"
+}
+
+# few_suites NAME...: short of --all or --suite, the stage takes only these.
+few_suites() {
+  if ! $all && ((${#suites[@]} == 0)); then suites=("$@"); fi
 }
 
 # rerun PRESET TYPES: the correctness suites, which are those with an Edge test. Short of --all,

@@ -35,7 +35,7 @@ class Spectrum : public Problem {
 };
 
 std::vector<Sample> spectrum_samples() {
-  return {{kinds::square, {200}}, {kinds::square, {500}}, {kinds::square, {1000}}};
+  return {{kinds::square, {200}, Reach::quick}, {kinds::square, {500}}, {kinds::square, {1000}}};
 }
 
 }  // namespace

@@ -31,8 +31,9 @@ class System : public Problem {
 
 std::vector<Sample> system_samples() {
   return {
-      {kinds::square, {100, 100}}, {kinds::square, {512, 512}}, {kinds::square, {1000, 1000}},
-      {"thin", {512, 1}},          {"thin", {1000, 32}},        {"thin", {2048, 1}},
+      {kinds::square, {100, 100}},   {kinds::square, {512, 512}, Reach::quick},
+      {kinds::square, {1000, 1000}}, {"thin", {512, 1}},
+      {"thin", {1000, 32}},          {"thin", {2048, 1}},
   };
 }
 
