@@ -65,8 +65,8 @@ std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context&
     }
   }
   if (cells.empty()) throw UsageError("check: these options leave nothing to check");
-  std::ranges::stable_partition(
-      cells, [&](const CheckCell& cell) { return cell.family == context.kernels(); });
+  std::stable_partition(cells.begin(), cells.end(),
+                        [&](const CheckCell& cell) { return cell.family == context.kernels(); });
   return cells;
 }
 
