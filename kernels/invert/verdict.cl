@@ -70,18 +70,18 @@ INLINE part_v underflow_error(part_v reach) {
 INLINE Verdict judge(Norms norms, part_v measured, int n) {
   const part_v expected =
       part_multiply_v(part_multiply_v(norms.scaled_a, norms.scaled_x), constant_v(ROUNDOFF));
+  // Roundings in a full column mostly cancel, so they count as those of a few elements.
+  const part_v few = smaller_v(norms.scaled_a, constant_v(4));
+  const part_v per_element = part_multiply_v(norms.scaled_x, constant_v(ROUNDOFF / 4));
   // A probe can miss by chance. This floor stops a tenth short of the verdict, which only a
   // measurement may decide: a matrix with `expected` near 10 can still give a digit or two.
   const part_v doubt = constant_v(SINGULAR_ERROR / 10);
-  const part_v least = smaller_v(part_multiply_v(expected, constant_v(0.25f)), doubt);
+  const part_v least = smaller_v(part_multiply_v(few, per_element), doubt);
   // No probe sees that emulation rounds A itself. Nor does one see that growing pivots have
   // wiped out a direction of X, because every probe is made from X.
   const part_v growth = part_add_v(norms.largest_pivot, part_negate_v(norms.scaled_a));
-  // The roundings of many elements partly cancel.
-  const part_v rounded =
-      part_multiply_v(norms.scaled_a, constant_v(EMULATED ? rsqrt((float)min(n, 16)) : 0));
-  const part_v unseen = part_multiply_v(part_multiply_v(larger_v(growth, rounded), norms.scaled_x),
-                                        constant_v(ROUNDOFF / 4));
+  const part_v unseen =
+      part_multiply_v(larger_v(growth, EMULATED ? few : constant_v(0)), per_element);
   const part_v lost = underflow_error(
       part_multiply_v(part_divide_v(norms.largest_column_scale, norms.x), constant_v(n)));
 
