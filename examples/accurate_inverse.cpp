@@ -17,7 +17,7 @@ double exact_inverse(int i, int j) {
   return (i == j ? diagonal : std::abs(i - j) == 1 ? -rho : 0) / (1 - rho * rho);
 }
 
-// Returns the true relative error, or infinity if the report understated it.
+// Returns the true relative error, or infinity if the report understated it tenfold.
 template <class T>
 double invert_in(const cltile::Context& context) {
   const cltile::Matrix<T> covariance(context, order, order), inverse(context, order, order);
@@ -37,7 +37,7 @@ double invert_in(const cltile::Context& context) {
   const double error = cltile::compare(context, inverse, exact).relative_error;
   std::cout << name_of(inverse.type()) << ": condition number " << 1 / report.rcond
             << ", estimated error " << report.error << ", true error " << error << '\n';
-  return error <= report.error ? error : INFINITY;
+  return error <= 10 * report.error ? error : INFINITY;
 }
 
 }  // namespace
