@@ -43,6 +43,7 @@ use_runtime() {
       ;;
     intel)
       OCL_ICD_VENDORS=$intel_icd
+      left_out='*EmulatedPart*/fused' # nor does this one claim it
       preload=$intel_runtime/lib/libstdc++.so.6 # it needs a newer one than the system's
       ;;
   esac
