@@ -34,9 +34,6 @@ INLINE V(real) V(real_multiply_add)(V(real) x, V(real) y, V(real) sum) {
 #endif
 #endif
 
-INLINE V(part) V(part_load)(const __global stored* address) {
-  return V(part_from_raw)(V(raw_load)(address));
-}
 INLINE void V(part_store)(__global stored* address, V(part) x) {
   V(raw_store)(address, V(part_to_raw)(x));
 }

@@ -13,8 +13,8 @@ namespace {
 constexpr const char* operations_kernel = R"(
 __kernel void apply(const __global stored* operands, __global stored* results) {
   const size_t count = get_global_size(0) * WIDTH, i = get_global_id(0) * WIDTH;
-  const part_v x = part_load_v(operands + i), y = part_load_v(operands + count + i);
-  const part_v z = part_load_v(operands + 2 * count + i), no = part_of_v(0), yes = part_of_v(1);
+  const part_v x = load_v(operands + i), y = load_v(operands + count + i);
+  const part_v z = load_v(operands + 2 * count + i), no = part_of_v(0), yes = part_of_v(1);
   const part_v all[] = {x, part_add_v(x, y), part_multiply_v(x, y), part_multiply_add_v(x, y, z),
                         part_divide_v(x, y), part_sqrt_v(x), part_unit_scale_v(x),
                         part_choose_v(part_less_v(x, y), yes, no),
