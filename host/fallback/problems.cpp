@@ -163,6 +163,20 @@ Answer Inversion::pose(Trial& trial) {
   return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
 }
 
+Refinement Refinement::resized(const Extents& extents) const {
+  const Inversion inversion = Inversion{a, x}.resized(extents);
+  return {inversion.a, inversion.x};
+}
+
+Answer Refinement::pose(Trial& trial) {
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(x, [&](plan::Count item, plan::Count row, plan::Count col) {
+    return matrix.inverse(item, row, col) * (1 + 0x1p-8 * static_cast<double>(1 + (row + col) % 3));
+  });
+  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+}
+
 // A solve with no right-hand side still runs the kernels, so its sample has one.
 Extents Solution::extents() const {
   return {.rows = x.shape.rows, .cols = std::max(x.shape.cols, 1), .batch = x.shape.batch};

@@ -51,6 +51,17 @@ struct Inversion {
   Answer pose(Trial& trial);
 };
 
+/// X, which is near A⁻¹, becomes A⁻¹.
+struct Refinement {
+  static constexpr std::string_view name = "refine";
+  runtime::Operand a, x;
+
+  Type type() const { return x.type; }
+  Extents extents() const { return Inversion{a, x}.extents(); }
+  Refinement resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
 /// X = A⁻¹·B
 struct Solution {
   static constexpr std::string_view name = "solve";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cltile/error.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/plan/refine.hpp"
 #include "host/runtime/rehearsal.hpp"
 
@@ -31,18 +32,37 @@ void enqueue_newton_rounds(Call& call, const plan::RefinePlan& plan, const Opera
   }
 }
 
+struct RefineStep : fallback::Refinement {
+  /// Null in a known-answer check.
+  const ReportTargets* reports = nullptr;
+
+  plan::RefinePlan plan(const plan::Target& target) const {
+    return plan::plan_refine(target, x.type, x.shape.rows, x.shape.batch);
+  }
+  void launch(Call& call, const plan::RefinePlan& plan) const {
+    if (reports != nullptr) return enqueue_newton_rounds(call, plan, a, x, *reports);
+    // Reports of zeros say that no matrix is singular.
+    const auto zeros = call.scratch(x.shape.batch * plan::Count{sizeof(Report)});
+    call.enqueue("clEnqueueFillBuffer", [&](cl_command_queue queue, runtime::Order order) {
+      constexpr cl_int zero = 0;
+      return clEnqueueFillBuffer(queue, zeros.buffer(), &zero, sizeof zero,
+                                 static_cast<std::size_t>(zeros.offset()),
+                                 static_cast<std::size_t>(x.shape.batch) * sizeof(Report),
+                                 order.wait_count, order.wait_list, order.event);
+    });
+    enqueue_newton_rounds(call, plan, a, x, {zeros, nullptr, {.to_host = 1}});
+  }
+};
+
 void invert_and_refine(Call& call, const Operand& a, const Operand& x,
                        const ReportTargets& reports) {
   const plan::Count n = x.shape.rows;
-  const auto plan = call.prepare([&](const plan::Target& target) {
-    return plan::plan_refine(target, x.type, n, x.shape.batch);
-  });
   const bool in_place = a == x;
   const auto original = call.scratch_matrix(x.type, n, n, in_place ? x.shape.batch : 0);
   if (in_place) enqueue_copy(call, a, original.operand());
   enqueue_inversion(call, a, x, reports);
   try {
-    enqueue_newton_rounds(call, plan, in_place ? original.operand() : a, x, reports);
+    fallback::run(call, RefineStep{{in_place ? original.operand() : a, x}, &reports});
   } catch (const Error&) {
     if (in_place) enqueue_copy(call, original.operand(), x);  // a failure must not cost the input
     throw;

@@ -204,9 +204,8 @@ WholeInvertPlan plan_small_invert(const Target& target, const InvertProblem& pro
 }
 
 LargeInvertPlan plan_large_invert(const Target& target, const InvertProblem& problem) {
-  constexpr Count turns_per_row = 32;  // at most, in any of its kernels' loops together
+  constexpr double turns_per_row = 32;  // at most, in any of its kernels' loops together
   target.require_loops("elimination", problem.n, turns_per_row);
-  target.require_loops("elimination", problem.extra_columns, 2);
   LargeInvertPlan plan{.ledger_bytes = ledger_bytes(target, problem.type, problem.n)};
   const KernelSpec kernel = stages_kernel(target, problem.type);
   if (target.is_cpu()) {

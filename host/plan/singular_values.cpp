@@ -1,9 +1,6 @@
 #include "host/plan/singular_values.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cltile/error.hpp>
 
 #include "host/plan/invert.hpp"
 
@@ -33,17 +30,15 @@ bool suits_one_team(const Target& target, const SingularValuesProblem& problem, 
          elements * target.element_bytes(problem.type) <= 3 * mebibyte / 2;
 }
 
-void check_loop_limit(const Target& target, const SingularValuesProblem& problem,
-                      const Launch& passes) {
-  const Count rows = divide_up(problem.m, passes.kernel.group_size());
-  const Count pass = divide_up(problem.n, passes.groups) * (2 * rows + 16);
-  const Count reflection = rows * (passes.groups + 8);
-  const Count bisection = 64 * (problem.n + 8);
-  if (target.loop_limit == 0 || std::max({pass, reflection, bisection}) < target.loop_limit - 1024)
-    return;
-  throw Unsupported(fmt::format(
-      "singular_values: a {}×{} matrix is too large for {}, which ends loops after {} turns",
-      problem.m, problem.n, target.facts->name, target.loop_limit));
+// Bisection has 61 rounds over n. A pass visits its rows twice for each of its columns, and a
+// reflection once for each team. The margins cover the shorter loops.
+void require_loops(const Target& target, const SingularValuesProblem& problem,
+                   const Launch& passes) {
+  target.require_loops("singular_values", problem.n, 66);
+  const Count visits = std::max(2 * divide_up(problem.n, passes.groups), passes.groups + 8);
+  target.require_loops(
+      "singular_values", problem.m,
+      1.1 * static_cast<double>(visits) / static_cast<double>(passes.kernel.group_size()));
 }
 
 }  // namespace
@@ -75,7 +70,7 @@ SingularValuesPlan plan_singular_values(const Target& target,
                                                   bisection_chains(target, problem.type))}};
   if (!target.is_cpu())
     plan.bisect.groups_at_once = std::max<Count>(target.compute_units() * 8192 / problem.n, 1);
-  check_loop_limit(target, problem, plan.bidiagonalise);
+  require_loops(target, problem, plan.bidiagonalise);
   const Count item_bytes = (plan.work_rows * plan.work_cols + plan.note_rows * plan.note_cols) *
                            static_cast<Count>(size_of(problem.type));
   // A GPU's chunks are small, so that no launch is long.

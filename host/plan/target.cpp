@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cltile/error.hpp>
+#include <cmath>
 
 namespace cltile::plan {
 namespace {
@@ -65,8 +66,9 @@ Count Target::group_size(Count wanted) const {
   return floor_power_of_two(std::clamp<Count>(wanted, 1, max_group_size));
 }
 
-void Target::require_loops(std::string_view operation, Count side, Count turns_per_row) const {
-  const Count largest = divide_up(loop_limit, turns_per_row);
+void Target::require_loops(std::string_view operation, Count side, double turns_per_row) const {
+  const Count largest =
+      static_cast<Count>(std::ceil(static_cast<double>(loop_limit) / turns_per_row));
   if (loop_limit == 0 || side <= largest) return;
   throw Unsupported(fmt::format(
       "{}: {} stops a work-item's loops after {} turns, so a side may be at most {}, not {}. "

@@ -44,7 +44,7 @@ struct Target {
   /// The largest power of two that is at most `wanted` and fits a work-group.
   Count group_size(Count wanted) const;
   /// Throws Unsupported if a matrix of this side could pass the loop limit.
-  void require_loops(std::string_view operation, Count side, Count turns_per_row) const;
+  void require_loops(std::string_view operation, Count side, double turns_per_row) const;
 };
 
 /// Throws Unsupported where the options force a family that the device cannot run.

@@ -46,7 +46,7 @@ struct ContextOptions {
   /// Receives the log's lines instead, and turns the log on. It runs on threads that are inside
   /// the library, one at a time, until the context is gone. What it throws is dropped.
   std::function<void(std::string_view line)> log_callback{};
-  /// CLTILE_VERIFY: waits for each result and checks it on the host.
+  /// CLTILE_VERIFY: waits for each result, copies and fills apart, and checks it on the host.
   bool verify = false;
   /// The most scratch memory, in bytes. Zero leaves it to the device.
   std::size_t scratch_limit = 0;

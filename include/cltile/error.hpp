@@ -11,7 +11,7 @@
 
 namespace cltile {
 
-/// How far an inverse can be trusted: `info`, `rcond` and `error`.
+/// How far an inverse or a solution can be trusted: `info`, `rcond` and `error`.
 using Report = cltile_report;
 
 class CLTILE_API Error : public std::runtime_error {

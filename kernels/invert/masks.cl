@@ -1,4 +1,4 @@
-// From vectors of indices, masks and parts back to single values.
+// Comparing parts, and going from vectors of indices, masks and parts back to single values.
 #pragma once
 
 #include "common/element.cl"
@@ -28,9 +28,16 @@ INLINE element first_element(element_v x) {
 
 INLINE part first_lane(part_v x) { return real_part(first_element(from_part_v(x))); }
 
-// These two keep an infinity or NaN once they have met one.
+INLINE part_v smaller_v(part_v x, part_v y) { return part_choose_v(part_less_v(y, x), y, x); }
+INLINE part_v most_v(part_v x, part_v y) { return part_choose_v(part_less_v(x, y), y, x); }
+
+// Unlike most_v, these three keep an infinity or NaN once they have met one.
+INLINE part_v larger_v(part_v x, part_v y) {
+  return part_choose_v(part_is_finite_v(x), part_choose_v(part_less_v(y, x), x, y), x);
+}
+
 INLINE part larger(part x, part y) {
-  return part_choose(part_less(x, y) | !part_is_finite(y), y, x);
+  return first_lane(larger_v(part_broadcast(x), part_broadcast(y)));
 }
 
 INLINE part largest_lane(part_v x) {

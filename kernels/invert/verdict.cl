@@ -22,14 +22,6 @@
 
 INLINE part_v constant_v(real x) { return part_of_v((real_v)x); }
 
-INLINE part_v most_v(part_v x, part_v y) { return part_choose_v(part_less_v(x, y), y, x); }
-
-// Unlike most_v, this keeps an infinity or NaN once it has met one.
-INLINE part_v larger_v(part_v x, part_v y) {
-  return part_choose_v(part_is_finite_v(x), part_choose_v(part_less_v(y, x), x, y), x);
-}
-INLINE part_v smaller_v(part_v x, part_v y) { return part_choose_v(part_less_v(y, x), y, x); }
-
 // Entry `index` of v: between 0.5 and 1 in size, and the same in every call.
 INLINE real probe_weight(uint index) {
   uint bits = (index + 1) * 0x9e3779b1u;

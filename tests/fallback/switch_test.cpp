@@ -133,6 +133,16 @@ TEST_F(Broken, AWrongSolveGoesToTheNextFamily) {
               ElementsAre(is_switch("solve", Kernels::cpu, Kernels::local, "known-answer check")));
 }
 
+TEST_F(Broken, AWrongRefinementGoesToTheNextFamily) {
+  const Context context = context_with({"refine/residual.cl", does_nothing, true});
+  const HostMatrix a = random_matrix(random, Type::float32, 20, 20);
+  const DeviceMatrix inverse(Type::float32, HostMatrix(20, 20));
+  invert(context, DeviceMatrix(Type::float32, a), inverse, {.refine = true});
+  EXPECT_LT(relative_error(inverse.read(), inverse_of(a)), 0x1p-23);
+  EXPECT_THAT(fallbacks(context),
+              ElementsAre(is_switch("refine", Kernels::cpu, Kernels::local, "known-answer check")));
+}
+
 TEST_F(Broken, AForcedFamilyIsAnErrorThatCarriesTheBuildLog) {
   const Context context = context_with({"gemm/", does_not_build}, {.kernels = Kernels::cpu});
   const ExactProduct product(context, 70, 50, 60);

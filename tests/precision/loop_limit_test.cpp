@@ -1,6 +1,7 @@
 // llvmpipe leaves a work-item's loops after 65535 turns. Long jobs must be right there, or refused.
 #include "host/plan/gemm_block.hpp"
 #include "host/plan/invert.hpp"
+#include "host/plan/singular_values.hpp"
 #include "tests/support/products.hpp"
 
 namespace cltile::test {
@@ -45,6 +46,10 @@ TEST(LoopLimit, PlansForLlvmpipeStayBelowItOrRefuse) {
   EXPECT_NO_THROW(plan::plan_large_invert(target, {Type::float32, 2048, 1}));
   const auto too_large = [&] { plan::plan_large_invert(target, {Type::float32, 2049, 1}); };
   EXPECT_THAT(too_large, testing::ThrowsMessage<Unsupported>(testing::HasSubstr("at most 2048")));
+
+  EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 4000, 993, 1}));
+  EXPECT_THROW(plan::plan_singular_values(target, {Type::float32, 994, 994, 1}), Unsupported);
+  EXPECT_THROW(plan::plan_singular_values(target, {Type::float32, 9'000'000, 2, 1}), Unsupported);
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ typedef struct {
 
 typedef struct {
   int info;     /* 0, or the 1-based step whose pivot was zero, not finite, or smallest */
-  double rcond; /* 1 / (|A|_1 |inverse|_1) */
+  double rcond; /* 1 / (|A|_1 |inverse|_1); a solve estimates it */
   double error; /* an estimate of the result's relative error */
 } cltile_report;
 
