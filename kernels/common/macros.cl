@@ -6,6 +6,13 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
+// Clang is compiling for a CPU, so its own built-in functions and attributes serve.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define NATIVE_CPU 1
+#else
+#define NATIVE_CPU 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 // For a CPU's hot loops. They get all the registers, and PoCL builds them once, not three times.
 #define OUTLINE static __attribute__((noinline))

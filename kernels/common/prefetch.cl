@@ -7,7 +7,7 @@
 
 // OpenCL's own prefetch() does nothing in PoCL, and must stay inside a buffer.
 INLINE void prefetch_bytes(const __global void* address, int bytes) {
-#if defined(__x86_64__) || defined(__aarch64__)
+#if NATIVE_CPU
   for (int i = 0; i < bytes; i += CACHE_LINE) {
     __builtin_prefetch((const __global char*)address + i, 0, 2);
   }
@@ -16,7 +16,7 @@ INLINE void prefetch_bytes(const __global void* address, int bytes) {
 
 // One line, which is needed soon.
 INLINE void prefetch_line(const __global void* address) {
-#if defined(__x86_64__) || defined(__aarch64__)
+#if NATIVE_CPU
   __builtin_prefetch(address);
 #endif
 }

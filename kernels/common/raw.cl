@@ -12,6 +12,11 @@ typedef struct {
 typedef struct __attribute__((packed)) {
   VECTOR(ushort) bits;
 } V(unaligned_halves);
+#elif NATIVE_CPU
+// PoCL 3.1 splits vstore8 in two, which also stalls the next load of that vector.
+typedef struct __attribute__((packed, may_alias)) {
+  V(raw) value;
+} V(unaligned);
 #endif
 
 INLINE V(raw) V(raw_load)(const __global stored* address) {
@@ -24,6 +29,8 @@ INLINE V(raw) V(raw_load)(const __global stored* address) {
   return VECTOR(vload_half)(0, address);
 #elif LANES == 1
   return *address;
+#elif NATIVE_CPU
+  return ((const __global V(unaligned)*)address)->value;
 #else
   return VECTOR(vload)(0, address);
 #endif
@@ -40,6 +47,8 @@ INLINE void V(raw_store)(__global stored* address, V(raw) x) {
   VECTOR(vstore_half)(x, 0, address);
 #elif LANES == 1
   *address = x;
+#elif NATIVE_CPU
+  ((__global V(unaligned)*)address)->value = x;
 #else
   VECTOR(vstore)(x, 0, address);
 #endif
