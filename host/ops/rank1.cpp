@@ -70,6 +70,9 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
     a = a.transposed();
     part.region = mirrored(part.region);
   }
+  const bool gathers = plan::gathers_x_first(x.shape, a.shape);
+  const auto gathered = call.scratch_matrix(x.type, x.shape.rows, 1, gathers ? x.shape.batch : 0);
+  if (gathers) enqueue_copy(call, std::exchange(x, gathered.operand()), gathered.operand());
   fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal}});
 }
 

@@ -26,7 +26,8 @@ struct CatalogueEntry {
 constexpr CatalogueEntry catalogue[] = {
     {"gemm", all_gemm_kernels},  //
     {"rank1", rank1_kernels},    //
-    {"copy", copy_kernels},      //
+    {"rank1", same_type_copy_kernels},
+    {"copy", copy_kernels},  //
     {"invert", invert_kernels},
     {"invert", all_gemm_kernels},
     {"invert", same_type_copy_kernels},

@@ -42,6 +42,12 @@ SweepPlan plan_rank1(const Target& target, Type type, const Shape& a) {
                     {.width = width, .columns = rank1_streams});
 }
 
+bool gathers_x_first(const Shape& x, const Shape& a) {
+  constexpr Count pays_for_a_launch = 1 << 18;
+  return x.row_step != 1 && a.rows > most_flat_rows && a.cols >= 32 &&
+         a.element_count() >= pays_for_a_launch;
+}
+
 std::vector<KernelSpec> rank1_kernels(const Target& target, Type type) {
   std::vector kernels{update_kernel(target, type)};
   if (target.is_cpu()) kernels.push_back(flat_kernel(target, type));

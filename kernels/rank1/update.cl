@@ -53,11 +53,29 @@ INLINE long prefetch_distance(Matrix a) {
 UPDATE_VECTORS(update_vectors, load_v, store_v)
 UPDATE_VECTORS(update_aligned_vectors, load_aligned_v, store_aligned_v)
 
+// The last vector ends with the column, and so repeats some rows of the one before it. It is read
+// before that one is written, so both give those rows the same values.
+INLINE void update_ragged_columns(Matrix a, Matrix x, const element factors[COLUMNS], int vectors,
+                                  int columns) {
+  const int last = a.rows - WIDTH;
+  const element_v vector = gather_v(x, last, 0);
+  element_v ends[COLUMNS];
+  FOR_COLUMNS(j, columns) {
+    ends[j] = multiply_add_v(vector, broadcast(factors[j]), load_v(address_of(a, last, j)));
+  }
+  update_vectors(a, x, factors, vectors, columns);
+  FOR_COLUMNS(j, columns) store_v(address_of(a, last, j), ends[j]);
+}
+
 // Updates the first `columns` columns of `a`, which must be a constant.
 INLINE void update_columns(Matrix a, Matrix x, Matrix y, element alpha, int columns) {
   element factors[COLUMNS];
   FOR_COLUMNS(j, columns) factors[j] = multiply(alpha, read(y, j, 0));
   const int vectors = WIDTH > 1 && a.row_step == 1 ? (uint)a.rows / WIDTH : 0;
+  if (GROUP == 1 && vectors > 0 && vectors * WIDTH < a.rows) {
+    update_ragged_columns(a, x, factors, vectors, columns);
+    return;
+  }
   if (GROUP > 1 && CASTS_TO_VECTORS && is_aligned(a.origin, a.col_step)) {
     update_aligned_vectors(a, x, factors, vectors, columns);
   } else {

@@ -122,6 +122,10 @@ TEST_P(Rank1Shapes, SeveralShares) {
       {{3, 24001}, {3, 12001, 1, 1}, {261, 261, 1, 0, 1, Triangle::lower}, {2, 2, 9000}});
 }
 
+TEST_P(Rank1Shapes, StridedVectorsThatAreGatheredFirst) {
+  expect_updates_right(GetParam(), {{301, 450, 2, 1, -3}, {515, 515, 1, 0, 2, Triangle::upper}});
+}
+
 INSTANTIATE_TEST_SUITE_P(Types, Rank1Shapes, testing::ValuesIn(tested_types()), type_label);
 
 TEST(Rank1OnOtherCpus, Avx512) {
