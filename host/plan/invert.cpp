@@ -15,8 +15,14 @@ RegisterTile blocking_of(const Target& target, Type type) {
   return target.is_cpu() ? register_tile(target, type) : RegisterTile{1, 1, 0};
 }
 
+// BAND in invert/eliminate.cl.
+Count band_width(const Target& target, Type type) {
+  return 4 * register_tile(target, type).columns;
+}
+
+// A band's lifted rows must stay in the first-level cache.
 Count widest_cpu_panel(const Target& target, Type type) {
-  return 16 * register_tile(target, type).columns;
+  return std::clamp<Count>(48 / target.element_bytes(type), 4, 8) * band_width(target, type);
 }
 
 // The kernel keeps two matrices of vectors on the stack.
@@ -98,16 +104,15 @@ void plan_cpu_steps(const Target& target, const InvertProblem& problem, LargeInv
   const Count widest = widest_cpu_panel(target, problem.type);
   // A narrow panel keeps the serial part short, and a wide one makes fewer passes over the matrix.
   const Count blocks_wanted = 4 * target.compute_units();
-  plan.panel_width =
-      std::clamp(round_up(problem.n / blocks_wanted, widest / 4), widest / 4, widest);
+  const Count band = band_width(target, problem.type);
+  plan.panel_width = std::clamp(round_up(problem.n / blocks_wanted, band), band, widest);
   plan.tile_bytes = tile_bytes(target, problem.type, problem.n, plan.panel_width);
   plan.step = {cpu_step_kernel(target, problem.type, problem.extra_columns > 0),
                std::min(target.compute_units(),
                         divide_up(problem.n + problem.extra_columns, plan.panel_width))};
   plan.block_width = plan.panel_width;
   plan.ticket_bytes = 4 * (divide_up(problem.n, plan.panel_width) + 1);
-  plan.workspace_bytes =
-      plan.step.groups * widest / 4 * widest * target.element_bytes(problem.type);
+  plan.workspace_bytes = plan.step.groups * band * widest * target.element_bytes(problem.type);
 }
 
 void plan_panels(const Target& target, const InvertProblem& problem, LargeInvertPlan& plan) {
@@ -115,7 +120,7 @@ void plan_panels(const Target& target, const InvertProblem& problem, LargeInvert
     return tile_bytes(target, problem.type, problem.n, width);
   };
   const bool forward = problem.extra_columns > 0;
-  plan.panel_width = target.is_cpu() ? widest_cpu_panel(target, problem.type) / 2 : 16;
+  plan.panel_width = target.is_cpu() ? 2 * band_width(target, problem.type) : 16;
   if (!target.is_cpu()) {
     const Count budget = local_budget(target, panel_kernel(target, problem.type, forward, true));
     for (Count width = 8; width <= 32 && bytes(width) <= budget; width *= 2) {

@@ -94,3 +94,21 @@ INLINE void read_tile(Matrix m, int row, int col, element_v tile[WIDTH]) {
     UNROLL for (int j = 0; j < WIDTH; ++j) tile[j] = edge[j];
   }
 }
+
+// The reverse of read_tile. It may change `tile`.
+INLINE void write_tile(Matrix m, int row, int col, element_v tile[WIDTH]) {
+  const bool inside = row + WIDTH <= m.rows && col + WIDTH <= m.cols;
+  if (WIDTH > 1 && m.row_step != 1) {
+    transpose_tile(tile);
+    m = transposed(block(m, row, col, WIDTH, WIDTH));
+  } else {
+    m = block(m, row, col, WIDTH, WIDTH);
+  }
+  if (inside && (WIDTH == 1 || m.row_step == 1)) {
+    UNROLL for (int j = 0; j < WIDTH; ++j) store_v(address_of(m, 0, j), tile[j]);
+    return;
+  }
+  element_v edge[WIDTH];
+  UNROLL for (int j = 0; j < WIDTH; ++j) edge[j] = tile[j];
+  NO_UNROLL for (int j = 0; j < m.cols; ++j) write_v(m, 0, j, edge[j]);
+}

@@ -14,17 +14,22 @@
 
 #define SLIVER_BYTES (TILE_ROWS * PARTS * (int)sizeof(stored))
 
-// For at most COLUMNS columns.
-INLINE void lift_columns(Matrix columns, Ledger ledger, int first, int count,
+// The columns that fill up the last register tile are zero.
+INLINE void lift_columns(Matrix band, const __global int* pivots, int first, int count,
                          __global real* lifted) {
-  for (int k = 0; k < count; ++k) {
-    const int step = first + k, pivot = ledger.pivots[step];
-    UNROLL for (int col = 0; col < COLUMNS; ++col) {
-      set_packed(lifted + k, col, col < columns.cols ? read(columns, pivot, col) : zero());
-      if (col >= columns.cols) continue;
-      write(columns, pivot, col, read(columns, step, col));
-      write(columns, step, col, zero());
+  for (int col = 0; col < band.cols; ++col, lifted += PACKED_COLUMN) {
+    __global stored* column = address_of(band, 0, col);
+    __global stored* upper = column + first * PARTS;
+#pragma unroll 4
+    for (long k = 0; k < count; ++k) {
+      __global stored* lower = column + (long)pivots[k] * PARTS;
+      set_packed(lifted + k, 0, load(lower));
+      store(lower, load(upper + k * PARTS));
+      store(upper + k * PARTS, zero());
     }
+  }
+  for (int col = band.cols; col % COLUMNS != 0; ++col, lifted += PACKED_COLUMN) {
+    NO_UNROLL for (int k = 0; k < count; ++k) set_packed(lifted + k, 0, zero());
   }
 }
 
@@ -50,10 +55,8 @@ STAGE void update_columns(Matrix work, int begin, int end, Tile panel, Ledger le
   work.cols = end;
   for (int left = begin; left < end; left += BAND) {
     const int width = min(BAND, end - left);
-    for (int j = 0; j < width; j += COLUMNS) {
-      lift_columns(block(work, 0, left + j, work.rows, COLUMNS), ledger, first, count,
-                   lifted + j * PACKED_COLUMN);
-    }
+    lift_columns(block(work, 0, left, work.rows, width), ledger.pivots + first, first, count,
+                 lifted);
     for (int row = first_sliver(panel) * TILE_ROWS; row < work.rows; row += TILE_ROWS) {
       for (int j = 0; j < width; j += COLUMNS) {
         const Matrix columns = block(work, 0, left + j, work.rows, COLUMNS);

@@ -25,9 +25,10 @@ STAGE void unscale(Team team, Work work, Ledger ledger) {
   FOR_STRIPS(team, ledger.n, top, count) {
     for (int col = ledger.n - 1; col >= 0; --col) {
       const int other = ledger.pivots[col];
+      const part scale = scale_of_column(ledger, col);
       FOR_VECTORS(s, count) {
         const int row = top + s * WIDTH;
-        const element_v x = unscaled_v(read_v(work, row, col), ledger, row, col);
+        const element_v x = unscaled_v(read_v(work, row, col), ledger, row, scale);
         if (other != col) write_v(work, row, col, read_v(work, row, other));
         write_v(work, row, other, x);
       }
@@ -47,15 +48,17 @@ STAGE void discard(Team team, Matrix a, Matrix x, bool restore) {
   }
 }
 
+// A CPU's members take squares of whole cache lines, and so do not write to each other's.
 STAGE void transpose(Team team, Work work) {
-  for (int row = team.rank * WIDTH; row < work.rows; row += team.size * WIDTH) {
-    for (int col = 0; col <= row; col += WIDTH) {
-      element_v lower[WIDTH], upper[WIDTH];
-      read_tile(transposed(work), col, row, lower);
-      read_tile(transposed(work), row, col, upper);
-      NO_UNROLL for (int j = 0; j < WIDTH; ++j) {
-        if (row + j < work.cols) write_v(work, col, row + j, lower[j]);
-        if (col + j < work.cols) write_v(work, row, col + j, upper[j]);
+  const int side = STRIP == 1 ? WIDTH : 32;
+  for (int top = team.rank * side; top < work.rows; top += team.size * side) {
+    for (int col = 0; col < min(top + side, work.cols); col += WIDTH) {
+      for (int row = max(top, col); row < min(top + side, work.rows); row += WIDTH) {
+        element_v lower[WIDTH], upper[WIDTH];
+        read_tile(transposed(work), col, row, lower);
+        read_tile(transposed(work), row, col, upper);
+        write_tile(work, col, row, lower);
+        write_tile(work, row, col, upper);
       }
     }
   }

@@ -24,13 +24,28 @@ INLINE void clear_padding(Tile tile, int n) {
   }
 }
 
+// The pivots have served, so their place takes the column of the tile for each column of X.
+INLINE void order_columns(Team team, Ledger ledger) {
+  for (int col = team.rank; col < ledger.n; col += team.size)
+    ledger.pivots[ledger.origins[col]] = col;
+}
+
 STAGE void write_inverse(Team team, Tile tile, Ledger ledger, Matrix x) {
   const bool singular = ledger.progress->singular;
-  for (int col = 0; col < x.cols; ++col) {
-    const int origin = ledger.origins[col];
+  for (int left = 0; left < x.cols; left += WIDTH) {
+    int sources[WIDTH];
+    part scales[WIDTH];
+    UNROLL for (int j = 0; j < WIDTH; ++j) {
+      sources[j] = ledger.pivots[min(left + j, x.cols - 1)];
+      scales[j] = scale_of_column(ledger, sources[j]);
+    }
     for (int row = team.rank * WIDTH; row < x.rows; row += team.size * WIDTH) {
-      write_v(x, row, origin,
-              singular ? not_a_number_v() : unscaled_v(*cells(tile, row, col), ledger, row, col));
+      element_v columns[WIDTH];
+      UNROLL for (int j = 0; j < WIDTH; ++j) {
+        columns[j] = singular ? not_a_number_v()
+                              : unscaled_v(*cells(tile, row, sources[j]), ledger, row, scales[j]);
+      }
+      write_tile(x, row, left, columns);
     }
   }
 }
@@ -70,6 +85,7 @@ KERNEL invert_small(INPUT(a), OUTPUT(x), REPORT_PARAMETERS,
     load_scaled(team, a, tile, ledger);
     synchronise();
     eliminate(team, tile, ledger, 0, n, ballots + own_team * team_size);
+    order_columns(team, ledger);
     measure_inverse(team, tile, ledger);
     synchronise();
     for (int probe = 0; probe < MOST_PROBES; ++probe) {

@@ -25,6 +25,11 @@ INLINE int strip_rows(Team team, int n) {
 
 #define FOR_VECTORS(s, count) for (int s = 0; s < (STRIP == 1 ? 1 : count); ++s)
 
+// The first of each WIDTH columns that the member owns. Like its rows, they lie side by side.
+#define FOR_OWN_COLUMNS(team, n, col) \
+  FOR_STRIPS(team, n, first_, count_) \
+  for (int col = first_; col < first_ + (STRIP == 1 ? 1 : count_) * WIDTH; col += WIDTH)
+
 // A strip's WIDTH × WIDTH tiles, in the order that A lies in memory.
 #define FOR_STRIP_TILES(a, count, s, col)                                                  \
   for (int band = a.row_step == 1 ? WIDTH : a.cols, left = 0; left < a.cols; left += band) \
@@ -89,9 +94,9 @@ INLINE element_v scaled_v(element_v x, part column_scale, part_v row_scales) {
 }
 
 STAGE void load_scaled(Team team, Matrix a, Work work, Ledger ledger) {
-  if (team.rank * WIDTH >= a.cols) return;
+  if (team.rank * strip_rows(team, a.cols) >= a.cols) return;
   const part_v unit = part_broadcast(smallest_row_scale(ledger));
-  for (int col = team.rank * WIDTH; col < a.cols; col += team.size * WIDTH) {
+  FOR_OWN_COLUMNS(team, a.cols, col) {
     element_v tile[WIDTH], largest[WIDTH], norms[WIDTH];
     UNROLL for (int j = 0; j < WIDTH; ++j) largest[j] = norms[j] = zero_v();
     for (int row = 0; row < a.rows; row += WIDTH) {
@@ -122,10 +127,14 @@ STAGE void load_scaled(Team team, Matrix a, Work work, Ledger ledger) {
   }
 }
 
-// Rows of the work matrix's column `col`, as they are in X's column origins[col].
-INLINE element_v unscaled_v(element_v x, Ledger ledger, int row, int col) {
-  const part row_scale = real_entry(ledger, ROW_SCALE, ledger.origins[col]);
-  return scaled_v(x, row_scale, real_entries(ledger, COLUMN_SCALE, row));
+// The work matrix's column `col` becomes X's column origins[col], and takes this scale with it.
+INLINE part scale_of_column(Ledger ledger, int col) {
+  return real_entry(ledger, ROW_SCALE, ledger.origins[col]);
+}
+
+// Rows of a column with that scale, as they are in X.
+INLINE element_v unscaled_v(element_v x, Ledger ledger, int row, part column_scale) {
+  return scaled_v(x, column_scale, real_entries(ledger, COLUMN_SCALE, row));
 }
 
 // Sets `result` to the scaled inverse times v, or to PROBE minus that inverse times IMAGE.
@@ -152,13 +161,14 @@ STAGE void apply_inverse(Team team, Work work, Ledger ledger, int result) {
 }
 
 STAGE void measure_inverse(Team team, Work work, Ledger ledger) {
-  for (int left = team.rank * WIDTH; left < ledger.n; left += team.size * WIDTH) {
+  FOR_OWN_COLUMNS(team, ledger.n, left) {
     element_v norms[WIDTH], scaled_norms[WIDTH];
     for (int j = 0; j < WIDTH; ++j) {
       element_v norm = zero_v(), scaled_norm = zero_v();
+      const part scale = scale_of_column(ledger, min(left + j, ledger.n - 1));
       for (int row = 0; row < ledger.n && left + j < ledger.n; row += WIDTH) {
         const element_v x = work_v(work, row, left + j);
-        accumulate(&norm, modulus_v(unscaled_v(x, ledger, row, left + j)));
+        accumulate(&norm, modulus_v(unscaled_v(x, ledger, row, scale)));
         accumulate(&scaled_norm, magnitude_v(x));
       }
       norms[j] = norm;

@@ -1,42 +1,12 @@
 // Inverts batches of tiny matrices on a CPU, one matrix in each lane of a vector.
 // A work-item owns `rounds` runs of WIDTH matrices.
 //
-//   LARGEST  the largest n
-//
 // The steps are those of stages.cl and eliminate.cl, but each lane has its own pivots, so rows are
-// swapped by masks. The other -D options are those of verdict.cl and common/element.cl.
+// swapped by masks. The -D options are those of tiny_batch.cl, verdict.cl and common/element.cl.
 
-#include "common/matrix.cl"
-#include "common/prefetch.cl"
-#include "invert/report.cl"
+#include "invert/tiny_batch.cl"
 
-#define FOR(i, n) NO_UNROLL for (int i = 0; i < (n); ++i)
-#define FOR_ALL(i, n) UNROLL for (int i = 0; i < (n); ++i)
 #define BLOCK 4
-
-typedef struct {
-  int n, step;                          // an odd step between rows spreads a column over the cache
-  Planes_v a[LARGEST * (LARGEST + 1)];  // by rows; scaled once loaded
-  Planes_v x[LARGEST * (LARGEST + 1)];
-  part_v row_scales[LARGEST], column_scales[LARGEST];
-  Indices origins[LARGEST];
-} Batch;
-
-// Spare lanes repeat the last matrix.
-INLINE int item_of(int first, int lane, Shape shape) { return min(first + lane, shape.batch - 1); }
-
-INLINE void gather(Batch* batch, const __global stored* buffer, Shape shape, int first) {
-  const __global stored* matrices[WIDTH];
-  FOR_ALL(lane, WIDTH) {
-    matrices[lane] = buffer + position(shape, item_of(first, lane, shape), 0, 0) * PARTS;
-  }
-  FOR(i, batch->n) FOR(j, batch->n) {
-    const long place = (i * shape.row_step + j * shape.col_step) * PARTS;
-    Planes_v a;
-    FOR_ALL(lane, WIDTH) set_lane(&a, lane, load(matrices[lane] + place));
-    batch->a[i * batch->step + j].whole = conjugate_if_v(shape.conjugate, a.whole);
-  }
-}
 
 INLINE void equilibrate(Batch* batch, Norms* norms) {
   const int n = batch->n;
@@ -69,6 +39,22 @@ INLINE void equilibrate(Batch* batch, Norms* norms) {
   }
 }
 
+// Swaps row k with each lane's own other row, storing row k only once.
+OUTLINE void swap_by_lane(Batch* batch, int k, const Indices* others) {
+  Planes_v *top = &batch->x[k * batch->step], *rows[WIDTH];
+  FOR_ALL(lane, WIDTH) rows[lane] = &batch->x[others->lane[lane] * batch->step];
+  for (long j = 0, n = batch->n; j < n; ++j) {
+    const element_v upper = top[j].whole;
+    element_v raised = upper;
+    FOR_ALL(lane, WIDTH) {
+      const element_v lower = rows[lane][j].whole;
+      raised = choose_v(lane_indices() == lane, lower, raised);
+      rows[lane][j].whole = choose_v(lane_indices() == lane, upper, lower);
+    }
+    top[j].whole = raised;
+  }
+}
+
 // Brings each lane's pivot row to row k. The row's scale and origin go with it.
 INLINE void swap_in_pivots(Batch* batch, int k) {
   const int n = batch->n;
@@ -82,11 +68,12 @@ INLINE void swap_in_pivots(Batch* batch, int k) {
   }
   // A swap for each row below, or for each lane if those are fewer.
   const bool by_lane = n - k - 1 > WIDTH;
+  if (by_lane) swap_by_lane(batch, k, &pivots);
   FOR(swap, by_lane ? WIDTH : n - k - 1) {
     const int i = by_lane ? pivots.lane[swap] : k + 1 + swap;
     const mask_v chosen = by_lane ? lane_indices() == swap : pivots.whole == i;
     Planes_v* row = &batch->x[i * batch->step];
-    FOR(j, n) {
+    FOR(j, by_lane ? 0 : n) {
       const element_v upper = top[j].whole, lower = row[j].whole;
       top[j].whole = choose_v(chosen, lower, upper);
       row[j].whole = choose_v(chosen, upper, lower);
@@ -162,7 +149,7 @@ INLINE Weakest eliminate_block(Batch* batch, int first, int count, Weakest weake
 }
 
 // `ahead` is memory to fetch meanwhile, a share in each step.
-INLINE Weakest eliminate(Batch* batch, Prefetch ahead[2]) {
+OUTLINE Weakest eliminate(Batch* batch, Prefetch ahead[2]) {
   Weakest weakest = no_weakest();
   const int whole = batch->n / BLOCK * BLOCK;
   for (int first = 0; first < whole; first += BLOCK) {
@@ -172,26 +159,23 @@ INLINE Weakest eliminate(Batch* batch, Prefetch ahead[2]) {
                           : weakest;
 }
 
-INLINE element_v unscaled(const Batch* batch, int i, int j) {
-  const element_v x = batch->x[i * batch->step + j].whole;
-  return scale_v(scale_v(x, batch->row_scales[j]), batch->column_scales[i]);
-}
-
 // Sets `defect` to (I - X·A)·probe.
 INLINE void find_defect(const Batch* batch, const element_v* probe, element_v* defect) {
   const int n = batch->n;
-  element_v image[LARGEST];  // in pivot order
-  FOR(i, n) image[i] = zero_v();
+  Planes_v image[LARGEST];
   FOR(i, n) {
     ExactSum sum = {zero_v(), zero_v()};
     FOR(j, n) add_exact_product(&sum, batch->a[i * batch->step + j].whole, probe[j]);
-    const element_v negated = negate_v(add_v(sum.value, sum.rest));
-    FOR(k, n) image[k] = choose_v(batch->origins[k].whole == i, negated, image[k]);
+    image[i].whole = negate_v(add_v(sum.value, sum.rest));
+    defect[i] = probe[i];
   }
-  FOR(i, n) {
-    element_v sum = probe[i];
-    FOR(j, n) sum = multiply_add_v(batch->x[i * batch->step + j].whole, image[j], sum);
-    defect[i] = sum;
+  FOR(j, n) {
+    Planes_v factor;  // in pivot order
+    FOR_ALL(lane, WIDTH) {
+      set_lane(&factor, lane, get_lane(&image[batch->origins[j].lane[lane]], lane));
+    }
+    const Planes_v* column = &batch->x[j];
+    FOR(i, n) defect[i] = multiply_add_v(column[i * batch->step].whole, factor.whole, defect[i]);
   }
 }
 
@@ -239,35 +223,6 @@ INLINE Verdict assess(const Batch* batch, Norms norms) {
     const part_v scale = part_unit_scale_v(probe_size(batch, defect, false, norms));
     FOR(i, n) probe[i] = scale_v(defect[i], scale);
   }
-}
-
-// A lane that is not `wanted` leaves its matrix alone.
-INLINE void scatter(const Batch* batch, __global stored* buffer, Shape shape, int first,
-                    mask_v usable, Indices wanted) {
-  FOR(j, batch->n) {
-    __global stored* columns[WIDTH];
-    FOR_ALL(lane, WIDTH) {
-      columns[lane] =
-          buffer +
-          position(shape, item_of(first, lane, shape), 0, batch->origins[j].lane[lane]) * PARTS;
-    }
-    FOR(i, batch->n) {
-      const Planes_v x = {choose_v(usable, unscaled(batch, i, j), not_a_number_v())};
-      FOR_ALL(lane, WIDTH) {
-        if (wanted.lane[lane])
-          store(columns[lane] + i * shape.row_step * PARTS, get_lane(&x, lane));
-      }
-    }
-  }
-}
-
-// The matrices in the lanes, if they lie close together, in a share for each step.
-INLINE Prefetch run_of(const __global stored* buffer, Shape shape, int first) {
-  const bool is_dense =
-      first + WIDTH <= shape.batch && shape.batch_step <= 2 * shape.rows * shape.rows;
-  return prefetch_in_shares(buffer + position(shape, first, 0, 0) * PARTS,
-                            is_dense ? WIDTH * shape.batch_step * PARTS * sizeof(stored) : 0,
-                            shape.rows);
 }
 
 KERNEL invert_tiny(INPUT(a), OUTPUT(x), REPORT_PARAMETERS, int rounds) {

@@ -62,6 +62,19 @@ TEST_P(InvertProperty, BlockedMatricesAndBatches) {
   if (!is_complex(GetParam())) check(385, 1, false);
 }
 
+// Too large for the exact inverse, so X is held to what it makes of one vector.
+TEST_P(InvertProperty, SlowWidestPanels) {
+  const plan::Target& target = shared_context().session().target;
+  const std::size_t n = target.is_cpu() && !target.emulates(GetParam()) ? 1541 : first_large() + 40;
+  Random random(6);
+  const HostMatrix a = random_matrix(random, GetParam(), n, n);
+  const HostMatrix v = random_matrix(random, GetParam(), n, 1);
+  const DeviceMatrix x(GetParam(), a);
+  invert(shared_context(), x, x);
+  const HostMatrix inverse = x.read();
+  EXPECT_LE(relative_error(inverse * (a * v), v), epsilon(GetParam()) * norm(a) * norm(inverse));
+}
+
 TEST_P(InvertProperty, GivesTheSameBitsInEitherLayout) {
   Random random(6);
   for (const std::size_t n : {std::size_t{9}, first_large() + 3}) {
