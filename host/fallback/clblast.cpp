@@ -39,6 +39,19 @@ std::optional<BlasMatrix> as_blas(const runtime::Operand& operand) {
 // CLBlast fills its process-wide caches unsafely, so this lock has to be process-wide too.
 std::mutex clblast_mutex;
 
+// An event of `queue` that follows the wait list and everything in `second`.
+Event rejoin(const cl::CommandQueue& second, cl_command_queue queue, runtime::Order order) {
+  constexpr const char* function = "clEnqueueMarkerWithWaitList";
+  cl::Event done;
+  runtime::check(
+      clEnqueueMarkerWithWaitList(second.get(), order.wait_count, order.wait_list, &done()),
+      function);
+  second.flush();
+  cl_event joined = nullptr;
+  runtime::check(clEnqueueMarkerWithWaitList(queue, 1, &done(), &joined), function);
+  return Event(joined);
+}
+
 // `routine` takes an in-order queue and a place for its event. A barrier on an out-of-order queue
 // would hold up the application's own commands, so there it runs on a second queue.
 template <class Routine>
@@ -57,10 +70,15 @@ void enqueue_in_order(runtime::Call& call, const Routine& routine) {
     cl::CommandQueue& second = call.session().in_order_queue;
     if (second.get() == nullptr) second = {call.session().context, call.session().device};
     runtime::check(clFlush(queue), "clFlush");  // as waits between queues require
-    cl::Event done;
-    runtime::check(start(second.get(), &done()), "CLBlast");
-    second.flush();
-    return clEnqueueMarkerWithWaitList(queue, 1, &done(), order.event);
+    try {
+      runtime::check(start(second.get(), nullptr), "CLBlast");
+      *order.event = rejoin(second, queue, order).release();
+    } catch (...) {
+      // Later calls must still follow whatever has reached the second queue.
+      call.session().latest = rejoin(second, queue, order);
+      throw;
+    }
+    return CL_SUCCESS;
   });
 }
 

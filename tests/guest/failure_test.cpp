@@ -99,7 +99,7 @@ TEST(Failures, InEveryOperation) {
                             "clEnqueueReadBufferRect", "clWaitForEvents", "clFinish"}));
 }
 
-TEST(Failures, OnAnOutOfOrderQueue) {
+TEST(Failures, EdgeOnAnOutOfOrderQueue) {
   EXPECT_THAT(fail_each_call_of_a_workload(Context(new_queue(out_of_order())), 5),
               testing::Contains("clEnqueueNDRangeKernel"));
 }

@@ -1,12 +1,15 @@
 // Contexts that compute double in floats, whatever the device has.
 #pragma once
 
+#include "host/runtime/session.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
 
 inline const Context& emulating_context() {
-  static const Context context(ContextOptions{.emulate_double = true});
+  // CLBlast cannot emulate, so where it is forced the device's own family serves.
+  static const Context context(
+      {.kernels = shared_context().session().target.family, .emulate_double = true});
   return context;
 }
 
