@@ -19,7 +19,7 @@ KernelSpec fill_kernel(const Target& target, Type type) {
 SweepPlan plan_copy(const Target& target, Type from_type, const Shape& from, Type to_type,
                     const Shape& to) {
   SweepHints hints;
-  if (from.runs_along_rows()) hints.max_rows = 32;  // a cache line of the source per row
+  if (from.runs_along_rows()) hints.max_rows = 16;  // a cache line of the source per row
   return plan_sweep(target, copy_kernel(target, from_type, to_type), to, hints);
 }
 

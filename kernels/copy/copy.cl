@@ -7,6 +7,7 @@
 #include "copy/parts.cl"
 
 typedef JOIN(bits, FROM_PRECISION) from_bits;
+#define FROM_PARTS (1 + FROM_COMPLEX)
 
 #if FROM_PRECISION == PRECISION
 
@@ -50,18 +51,30 @@ INLINE void copy_part(const __global from_bits* from, __global bits* to, bool ne
 
 #endif
 
+INLINE void copy_rows(const __global from_bits* from, long from_step, __global bits* to,
+                      long to_step, int count, bool conjugate) {
+  for (int row = 0; row < count; ++row, from += from_step * FROM_PARTS, to += to_step * PARTS) {
+    copy_part(from, to, false);
+    if (FROM_COMPLEX) copy_part(from + 1, to + 1, conjugate);
+    if (COMPLEX && !FROM_COMPLEX) to[1] = 0;
+  }
+}
+
 KERNEL copy(const __global from_bits* from, Shape from_shape, __global bits* to, Shape to_shape,
             Sweep sweep) {
   const Share share = share_of(sweep, to_shape);
   for (int item = share.item; item < share.item_end; ++item) {
     for (int col = share.col; col < share.col_end; ++col) {
-      for (int row = share.row; row < share.row_end; ++row) {
-        const __global from_bits* source =
-            from + position(from_shape, item, row, col) * (1 + FROM_COMPLEX);
-        __global bits* target = to + position(to_shape, item, row, col) * PARTS;
-        copy_part(source, target, false);
-        if (FROM_COMPLEX) copy_part(source + 1, target + 1, from_shape.conjugate);
-        if (COMPLEX && !FROM_COMPLEX) target[1] = 0;
+      const __global from_bits* source =
+          from + position(from_shape, item, share.row, col) * FROM_PARTS;
+      __global bits* target = to + position(to_shape, item, share.row, col) * PARTS;
+      const int count = share.row_end - share.row;
+      if (GROUP == 1 && from_shape.row_step == 1 && to_shape.row_step == 1) {
+        // Constant steps let a CPU use vectors.
+        copy_rows(source, 1, target, 1, count, from_shape.conjugate);
+      } else {
+        copy_rows(source, from_shape.row_step, target, to_shape.row_step, count,
+                  from_shape.conjugate);
       }
     }
   }
