@@ -64,8 +64,28 @@ TEST_F(CheckCommand, FailsWithTheReasonWhereKernelsCannotBeBuilt) {
                                  HasSubstr("0 passed and 1 failed")));
 }
 
+TEST_F(CheckCommand, OneProcessGivesTheSameTable) {
+  const auto table = [&](const std::string& jobs) {
+    const std::string out = output_of(
+        "cltile check --type float --operation rank1,copy-fill --kernels local --jobs " + jobs);
+    return out.substr(0, out.rfind(" in "));
+  };
+  EXPECT_THAT(table("1"), AllOf(HasSubstr("2 passed"), table("2")));
+}
+
+// The check starts its cells under its own name, which here is that of a script that dies.
+TEST_F(CheckCommand, ReportsACellThatCrashes) {
+  const Outcome outcome =
+      run(R"(printf '#!/bin/sh\necho last words\nkill -KILL $$\n' >crash && chmod +x crash && )"
+          "bash -c 'exec -a ./crash cltile check --type float --operation rank1 --kernels local'");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("FAILED rank1 float local"), HasSubstr("crashed"),
+                                 HasSubstr("last words")));
+}
+
 TEST_F(CheckCommand, RefusesAnUnknownOrEmptySelection) {
   expect_failure("cltile check --operation trsm", 2, "trsm");
+  expect_failure("cltile check --jobs 0", 2, "at least 1");
   expect_failure("cltile check --type quad", 2, "quad");
   expect_failure("cltile check --type half --operation invert", 2, "nothing to check");
 }

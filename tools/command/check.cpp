@@ -6,6 +6,7 @@
 #include <cltile/error.hpp>
 #include <iostream>
 #include <memory>
+#include <thread>
 
 #include "host/runtime/session.hpp"
 #include "tools/command/check/cells.hpp"
@@ -19,6 +20,9 @@ struct CheckArguments {
   std::string device;
   std::vector<std::string> operations, types, families;
   std::size_t time_limit = 60;
+  /// Each holds a compiler, and a context on the device.
+  std::size_t jobs = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+  std::string cell_file;  ///< only in the process of one cell
 };
 
 constexpr Kernels checked_families[] = {Kernels::cpu, Kernels::subgroup, Kernels::local,
@@ -83,11 +87,17 @@ void print_setting(const Context& context) {
 
 ExitStatus run_check(const CheckArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
+  if (arguments.jobs == 0) throw UsageError("check: --jobs must be at least 1");
   const Context context(ContextOptions{.device = arguments.device});
   std::vector<CheckCell> cells = cells_for(arguments, context);
+  if (!arguments.cell_file.empty()) {
+    run_cell(cells.front(), arguments.device);
+    save_cell(cells.front(), arguments.cell_file);
+    return ExitStatus::done;
+  }
   print_setting(context);
   std::cout << std::endl;  // flushed, in case a driver crashes
-  run_cells(cells, arguments.device, static_cast<double>(arguments.time_limit));
+  run_cells(cells, arguments.device, static_cast<double>(arguments.time_limit), arguments.jobs);
   print_cells(std::cout, cells);
 
   using State = CheckCell::State;
@@ -99,8 +109,8 @@ ExitStatus run_check(const CheckArguments& arguments) {
                            count(State::failed), taken.count());
   if (count(State::not_run) > 0) {
     std::cout << fmt::format(
-        "INCOMPLETE: {} were not run, because building kernels used up the time. Run the check "
-        "again, which reuses what was built, or add --time-limit 0.\n",
+        "INCOMPLETE: {} were not run, because building kernels used up the time. To run them "
+        "all, add --time-limit 0.\n",
         count(State::not_run));
   }
   return count(State::failed) > 0 ? ExitStatus::failed : ExitStatus::done;
@@ -123,6 +133,9 @@ void add_check(CLI::App& app) {
       .one_of(families);
   command.option("--time-limit", "SECONDS", arguments->time_limit,
                  "Leave out what does not fit in this time (default 60; 0 for no limit)");
+  command.option("--jobs", "N", arguments->jobs,
+                 "Processes at a time (default: the cores, 2 to 8); 1 runs everything in this one");
+  command.option("--save-cell", "FILE", arguments->cell_file, "").hidden();
   command.device_option(arguments->device);
   command.run([arguments] { return run_check(*arguments); });
 }

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <exception>
 
+#include "tools/command/process.hpp"
 #include "tools/command/subcommand.hpp"
 #include "tools/formats/output_file.hpp"
 
@@ -46,6 +47,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
   try {
+    if (argc > 0) own_program() = argv[0];
     const ExitStatus status = run_command_line(subcommands, argc, argv);
     cltile::formats::OutputFile("-").commit();  // throws if anything printed was lost
     return static_cast<int>(status);

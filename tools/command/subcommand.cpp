@@ -35,6 +35,7 @@ std::string usage_failure(const CLI::App* app, const CLI::Error& error) {
 Option Option::required() const { return Option(option_->required()); }
 Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
 Option Option::excludes(Option other) const { return Option(option_->excludes(other.option_)); }
+Option Option::hidden() const { return Option(option_->group("")); }
 Option Option::one_of(const std::vector<std::string>& words) const {
   return Option(option_->check(CLI::IsMember(words)));
 }

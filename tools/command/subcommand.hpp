@@ -23,6 +23,8 @@ class Option {
   Option required() const;
   Option needs(Option other) const;
   Option excludes(Option other) const;
+  /// Leaves it out of the help.
+  Option hidden() const;
   /// Accepts only these words.
   Option one_of(const std::vector<std::string>& words) const;
 

@@ -19,7 +19,7 @@ struct CheckCell {
   State state = State::not_run;
   double error = 0;      ///< relative to the answer's largest element
   std::string reason{};  ///< why it failed or is unsupported
-  Grid result{};
+  std::vector<Grid::Number> result{};
 
   /// "gemm float cpu"
   std::string name() const;
@@ -28,11 +28,17 @@ struct CheckCell {
 };
 
 /// Any error becomes the cell's state.
-void run_cell(CheckCell& cell, const Context& context);
+void run_cell(CheckCell& cell, const std::string& device);
 
-/// Runs the cells in order on every core, and shows progress on standard error. Unless the limit
-/// is 0, it starts no cell that would be likely to end after that many seconds.
-void run_cells(std::span<CheckCell> cells, const std::string& device, double time_limit);
+/// The same in a new process, which ends with `save_cell`. PoCL builds one program at a time in
+/// each process, and a driver that crashes then costs only its cell.
+void run_cell_apart(CheckCell& cell, const std::string& device);
+void save_cell(const CheckCell& cell, const std::string& path);
+
+/// Runs the cells in order, `jobs` at a time, and shows progress on standard error. Unless the
+/// limit is 0, it starts no cell that would be likely to end after that many seconds.
+void run_cells(std::span<CheckCell> cells, const std::string& device, double time_limit,
+               std::size_t jobs);
 
 /// A Markdown table with a row for each operation and type, and below it the reasons.
 void print_cells(std::ostream& out, std::span<const CheckCell> cells);

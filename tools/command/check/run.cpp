@@ -2,12 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cltile/compare.hpp>
-#include <cltile/error.hpp>
 #include <future>
-#include <map>
 #include <mutex>
-#include <thread>
 
 #include "tools/command/check/cells.hpp"
 #include "tools/command/status.hpp"
@@ -48,44 +44,20 @@ class CheckSchedule {
   double slowest_ = 0;
 };
 
-// Each worker has OpenCL contexts of its own, because a driver builds one program at a time in
-// each.
-void work_through(CheckSchedule& schedule, const std::string& device) {
-  std::map<Kernels, Context> contexts;
-  while (CheckCell* cell = schedule.take()) {
-    const double start = schedule.now();
-    const ContextOptions options{.device = device, .kernels = cell->family};
-    run_cell(*cell, contexts.try_emplace(cell->family, options).first->second);
-    schedule.report(*cell, schedule.now() - start);
-  }
-}
-
 }  // namespace
 
-void run_cell(CheckCell& cell, const Context& context) {
-  using State = CheckCell::State;
-  try {
-    const Attempt attempt = cell.exercise->attempt(context, cell.type);
-    const Comparison comparison =
-        compare(context, attempt.result, to_device(context, Type::complex128, attempt.answer));
-    cell.result = to_host(attempt.result);
-    cell.error = comparison.relative_error;
-    cell.state = comparison.equal() ? State::passed : State::failed;
-    if (!comparison.equal()) cell.reason = comparison.summary;
-  } catch (const Error& error) {
-    cell.state = error.status() == CLTILE_UNSUPPORTED ? State::unsupported : State::failed;
-    cell.reason = error.what();
-  }
-}
-
-void run_cells(std::span<CheckCell> cells, const std::string& device, double time_limit) {
-  constexpr unsigned most_workers = 8;  // each holds a compiler, and contexts on the device
+void run_cells(std::span<CheckCell> cells, const std::string& device, double time_limit,
+               std::size_t jobs) {
   CheckSchedule schedule(cells, time_limit);
-  std::vector<std::future<void>> workers(
-      std::clamp(std::thread::hardware_concurrency(), 1U, most_workers));
-  for (auto& worker : workers) {
-    worker = std::async(std::launch::async, [&] { work_through(schedule, device); });
-  }
+  const auto work = [&] {
+    while (CheckCell* cell = schedule.take()) {
+      const double start = schedule.now();
+      (jobs == 1 ? run_cell : run_cell_apart)(*cell, device);
+      schedule.report(*cell, schedule.now() - start);
+    }
+  };
+  std::vector<std::future<void>> workers(std::min(jobs, cells.size()));
+  for (auto& worker : workers) worker = std::async(std::launch::async, work);
   for (auto& worker : workers) worker.get();
 }
 

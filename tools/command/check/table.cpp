@@ -17,14 +17,14 @@ using CheckRow = std::map<Kernels, const CheckCell*>;
 std::string difference_from_clblast(const CheckRow& row) {
   const auto clblast = row.find(Kernels::clblast);
   if (clblast == row.end() || clblast->second->state != CheckCell::State::passed) return "-";
-  const std::vector<Grid::Number>& reference = clblast->second->result.by_rows;
+  const std::vector<Grid::Number>& reference = clblast->second->result;
   double largest = 0;
   for (const Grid::Number value : reference) largest = std::max(largest, std::abs(value));
   std::optional<double> difference;
   for (const auto& [family, cell] : row) {
     if (family == Kernels::clblast) continue;
-    for (std::size_t i = 0; i < cell->result.by_rows.size(); ++i) {
-      const double apart = std::abs(cell->result.by_rows[i] - reference[i]);
+    for (std::size_t i = 0; i < cell->result.size(); ++i) {
+      const double apart = std::abs(cell->result[i] - reference[i]);
       if (std::isnan(apart)) return "NaN";
       difference = std::max(difference.value_or(0), apart);
     }

@@ -9,7 +9,7 @@
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/sources.hpp"
 #include "tools/command/compile/build_options.hpp"
-#include "tools/command/compile/process.hpp"
+#include "tools/command/process.hpp"
 #include "tools/formats/output_file.hpp"
 
 namespace cltile::command {

@@ -31,7 +31,10 @@ struct ToolResult {
 /// Empty where PATH has no such program.
 std::string find_tool(const std::string& name);
 
-/// The first word is a path from `find_tool`.
+/// How this program was started, which `main` sets.
+std::string& own_program();
+
+/// The first word is a path, or a name to look for in PATH.
 ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder);
 
 /// Not while another thread runs.

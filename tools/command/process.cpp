@@ -1,4 +1,4 @@
-#include "tools/command/compile/process.hpp"
+#include "tools/command/process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -47,6 +47,11 @@ std::string find_tool(const std::string& name) {
   return "";
 }
 
+std::string& own_program() {
+  static std::string name;
+  return name;
+}
+
 ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -58,7 +63,8 @@ ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder) {
                                    O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
   posix_spawn_file_actions_adddup2(&streams, STDOUT_FILENO, STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &streams, nullptr, arguments.data(), environ);
+  const int error =
+      posix_spawnp(&child, arguments[0], &streams, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&streams);
   int status = 0;
   if (error != 0 || waitpid(child, &status, 0) < 0) {
