@@ -13,6 +13,7 @@ KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Targe
                 {"EMULATED", target.emulation(type)},
                 {"FMA", target.arithmetic(type).fused_multiply_add},
                 {"WIDTH", width}});
+  if (target.simd != 0) *this = with({{"SIMD", target.simd}});
 }
 
 KernelSpec KernelSpec::with(std::initializer_list<Define> defines) const {

@@ -7,7 +7,7 @@
 namespace cltile::plan {
 namespace {
 
-constexpr Count columns_together = 4;
+constexpr Count columns_together = 4;  // at most: TOGETHER in svd/bidiagonalise.cl
 
 Count bisection_chains(const Target& target, Type type) {
   return target.is_cpu() && !target.emulates(type) ? 4 : 1;

@@ -20,6 +20,14 @@ Count loop_limit_of(const DeviceFacts& facts) {
   return facts.name.starts_with("llvmpipe") ? 65535 : 0;
 }
 
+// Intel's GPUs without SIMD8 are given SIMD32 even where that spills.
+Count simd_of(const DeviceFacts& facts) {
+  const auto has = [&](unsigned size) {
+    return std::ranges::count(facts.subgroup_sizes, size) > 0;
+  };
+  return facts.kind == DeviceKind::gpu && facts.intel_subgroups && has(16) && !has(8) ? 16 : 0;
+}
+
 // The cpu kernels give one work-item a core's whole share of the job.
 bool runs_cpu_kernels(const DeviceFacts& facts) { return loop_limit_of(facts) == 0; }
 
@@ -89,6 +97,7 @@ Target make_target(const DeviceFacts& facts, const ContextOptions& options, cons
           .family = forced ? options.kernels : natural_family(facts),
           .max_group_size = static_cast<Count>(facts.max_group_size),
           .loop_limit = loop_limit_of(facts),
+          .simd = simd_of(facts),
           .emulate_double = options.emulate_double || !facts.fp64.supported,
           .flush_denormals = options.flush_denormals,
           .tuning = tuning};

@@ -18,6 +18,8 @@ struct Target {
   Count max_group_size = 1;       ///< lowered when a built kernel allows less than the device
   /// The most turns that all of a work-item's loops may take together. Zero for any number.
   Count loop_limit = 0;
+  /// The lanes that every kernel is compiled for. Zero leaves them to the compiler.
+  Count simd = 0;
   bool emulate_double = false;
   bool flush_denormals = false;
   /// Emulated double's buffers hold pairs of floats: the inside of a large emulated product.

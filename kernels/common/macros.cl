@@ -1,6 +1,7 @@
 // Spellings that every kernel uses.
 //
 //   GROUP  the work-items in a work-group. Every launch is one-dimensional.
+//   SIMD   if defined, the lanes that an Intel GPU must compile for
 #pragma once
 
 #define JOIN_TOKENS(a, b) a##b
@@ -18,7 +19,13 @@
 #define OUTLINE static __attribute__((noinline))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
-#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+#ifdef SIMD
+#define REQUIRED_SIMD __attribute__((intel_reqd_sub_group_size(SIMD)))
+#else
+#define REQUIRED_SIMD
+#endif
+#define KERNEL __kernel REQUIRED_SIMD __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Unlike get_group_id, this counts on across the launches that a long job is cut into.
 // Unlike get_global_id, it lets a GPU's compiler keep one copy for the whole group.

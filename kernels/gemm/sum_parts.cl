@@ -15,7 +15,8 @@ KERNEL sum_parts(OUTPUT(c), coefficient alpha, coefficient beta, int parts, SCRA
     for (int col = share.col; col < share.col_end; ++col) {
       for (int row = share.row; row < share.row_end; ++row) {
         element sum = zero();
-        for (int p = 0; p < parts; ++p) sum = add(sum, sums[p * area + (long)col * c.rows + row]);
+        const __global element* term = sums + (long)col * c.rows + row;
+        for (int p = 0; p < parts; ++p, term += area) sum = add(sum, *term);
         finish(&product, row, col, sum);
       }
     }
