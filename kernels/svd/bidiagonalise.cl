@@ -4,10 +4,10 @@
 // A -= u'·yᵀ + z·vᵀ; finds y = uᴴ·A and the top row r for the new left one; and sums w = A·r̄,
 // from which the product with the new right one follows without another pass.
 //
-// A work-group is a team, which owns every `teams`-th group of TOGETHER columns; a member owns
-// rows. A launch runs the phases from `first` to `last`, so only a single team may be given
-// several. `a` has zeros below it to a whole vector, then three columns of zeros, then the long
-// vectors. The -D options are those of invert/verdict.cl and common/element.cl.
+// A work-group is a team, which owns every `teams`-th group of columns; a member owns rows.
+// A launch runs the phases from `first` to `last`, so only a single team may be given several.
+// `a` has zeros below it to a whole vector, then TOGETHER - 1 zero columns, then the long vectors.
+// The -D options are those of invert/verdict.cl and common/element.cl.
 
 #include "invert/team.cl"
 #include "svd/notes.cl"
