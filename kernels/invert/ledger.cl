@@ -2,11 +2,13 @@
 // LEDGER is the address space that it lies in.
 #pragma once
 
-#include "common/element.cl"
+#include "invert/masks.cl"
 
-// Single elements of a vector that lies in memory.
+// Single elements of a vector that lies in memory. A vector of one is taken whole, because
+// Mesa 22.3 finds every plane of a complex float at the first one's address.
 #define DEFINE_LANE_ACCESS(name, space)                                       \
   INLINE element name##_get(const space element_v* vector, uint lane) {       \
+    if (WIDTH == 1) return first_element(*vector);                            \
     Planes x;                                                                 \
     UNROLL for (int p = 0; p < PLANES; ++p) {                                 \
       x.plane[p] = ((const space real*)vector)[p * WIDTH + lane];             \
@@ -14,6 +16,10 @@
     return x.whole;                                                           \
   }                                                                           \
   INLINE void name##_set(space element_v* vector, uint lane, element value) { \
+    if (WIDTH == 1) {                                                         \
+      *vector = broadcast(value);                                             \
+      return;                                                                 \
+    }                                                                         \
     const Planes x = {value};                                                 \
     UNROLL for (int p = 0; p < PLANES; ++p) {                                 \
       ((space real*)vector)[p * WIDTH + lane] = x.plane[p];                   \
