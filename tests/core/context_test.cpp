@@ -83,7 +83,7 @@ TEST(Options, AVariableFillsOnlyWhatIsLeftAtItsDefault) {
   const Context from_environment(shared_context().queue());
   EXPECT_EQ(from_environment.kernels(), Kernels::local);
   EXPECT_TRUE(from_environment.emulates_double());
-  EXPECT_EQ(Context(shared_context().queue(), {.kernels = Kernels::cpu}).kernels(), Kernels::cpu);
+  EXPECT_EQ(runtime::with_environment({.kernels = Kernels::cpu}).kernels, Kernels::cpu);
 }
 
 TEST(Options, BadValuesAreRefusedByName) {

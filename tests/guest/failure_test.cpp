@@ -105,7 +105,7 @@ TEST(Failures, EdgeOnAnOutOfOrderQueue) {
 }
 
 TEST(Failures, SlowInABlockedInversion) {
-  EXPECT_THAT(fail_each_call_of_a_workload(shared_context(), 300),
+  EXPECT_THAT(fail_each_call_of_a_workload(shared_context(), first_blocked_size(Type::float32)),
               testing::Contains("clEnqueueNDRangeKernel"));
 }
 

@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "host/runtime/session.hpp"
 #include "tests/inspect/gate.hpp"
 #include "tests/support/broken_kernels.hpp"
 
@@ -28,14 +29,16 @@ class LogTest : public testing::Test {
 };
 
 TEST_F(LogTest, GivesALinePerCallWithItsOperandsAndKernels) {
-  const Context context = logged(new_queue(), {.kernels = Kernels::cpu});
+  const Kernels family = shared_context().session().target.family;
+  const Context context = logged(new_queue(), {.kernels = family});
   multiply(context);
   multiply(context);
   gemm(context, 0, a, a.transposed(), 1, c);
   context.finish();
   const std::string call =
       " gemm(a: 9×6 row-major float, offset 2; b: 6×9 column-major float, offset 2; "
-      "c: 9×9 column-major float; alpha: 2; beta: 0) | cpu family | gemm_";
+      "c: 9×9 column-major float; alpha: 2; beta: 0) | " +
+      std::string(name_of(family)) + " family | gemm_";
   EXPECT_THAT(lines, ElementsAre(AllOf(StartsWith("#1" + call), Not(HasSubstr("in memory")),
                                        ContainsRegex("WIDTH=[0-9]+.*[0-9] groups? of [0-9]")),
                                  AllOf(StartsWith("#2" + call), HasSubstr("cached in memory")),

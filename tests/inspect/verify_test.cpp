@@ -1,6 +1,7 @@
 // Verify mode from end to end, with kernels that are right and kernels that are broken.
 #include <thread>
 
+#include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 #include "tests/inspect/gate.hpp"
 #include "tests/support/broken_kernels.hpp"
@@ -15,7 +16,7 @@ const Context& verifying_context() {
 }
 
 Context broken_context(const Breakage& breakage, ContextOptions options = {}) {
-  options.kernels = Kernels::cpu;
+  options.kernels = shared_context().session().target.family;  // forced, and never CLBlast
   options.verify = true;
   Context context(shared_context().queue(), options);
   break_kernels(context, breakage);

@@ -1,5 +1,4 @@
 // Inverses of seeded random matrices, against a long double oracle, through every method.
-#include "host/plan/invert.hpp"
 #include "host/runtime/session.hpp"
 #include "tests/support/device_matrix.hpp"
 
@@ -8,13 +7,7 @@ namespace {
 
 class InvertProperty : public testing::TestWithParam<Type> {
  protected:
-  // The smallest n for which one matrix is inverted in blocks.
-  static std::size_t first_large() {
-    plan::InvertProblem problem{GetParam(), 1, 1};
-    const plan::Target& target = shared_context().session().target;
-    while (plan::choose_invert_method(target, problem) != plan::InvertMethod::large) ++problem.n;
-    return static_cast<std::size_t>(problem.n);
-  }
+  static std::size_t first_large() { return first_blocked_size(GetParam()); }
 
   void check(std::size_t n, std::size_t batch, bool in_place) {
     const Type type = GetParam();

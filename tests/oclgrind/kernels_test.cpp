@@ -5,7 +5,6 @@
 
 #include "host/plan/catalogue.hpp"
 #include "host/plan/gpu_tiles.hpp"
-#include "host/plan/invert.hpp"
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/text.hpp"
 #include "tests/gpu/pinned.hpp"
@@ -149,14 +148,6 @@ class SimulatedSolver : public Simulated {
     invert_batch(context, place(values, true, batch), x, options);
     EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
   }
-
-  void expect_smallest_blocked_inverse() {
-    plan::InvertProblem problem{type, 19, 1};
-    while (choose_invert_method(context.session().target, problem) != plan::InvertMethod::large) {
-      ++problem.n;
-    }
-    expect_inverse(problem.n);
-  }
 };
 
 TEST_P(SimulatedSolver, InversesAndSolutions) {
@@ -175,7 +166,7 @@ TEST_P(SimulatedSolver, InversesAndSolutions) {
     // So that small matrices are blocked, with a panel in local memory and then outside it.
     for (const std::uint64_t bytes : {8192, 4608}) {
       context.session().facts.local_memory = bytes;
-      expect_smallest_blocked_inverse();
+      expect_inverse(std::max<std::size_t>(first_blocked_size(type, context), 19));
     }
   }
   // A CPU blocks only matrices that take too long to simulate, but solve has run those kernels.

@@ -56,7 +56,7 @@ TEST(Accuracy, SlowTableOfConditions) {
 // Near the ends of float's range, steps of a careless elimination would be denormal.
 TEST(Accuracy, InversionIsRightOrSaysSoWhenDenormalsAreFlushed) {
   Random random(15);
-  for (const std::size_t n : {std::size_t{4}, first_blocked_size({Type::float32})}) {
+  for (const std::size_t n : {std::size_t{4}, first_blocked_size(Type::float32)}) {
     // On this grid the entries stay exact where scaling makes some of them denormal.
     HostMatrix model = conditioned_matrix(random, Type::float32, n, 100);
     for (Number& x : model) x = std::ldexp(std::rint(std::ldexp(x.real(), 30)), -30);

@@ -88,7 +88,7 @@ TEST_P(HonestReport, FromPerfectConditionToPastSingular) {
 }
 
 TEST_P(HonestReport, OfABlockedInversion) {
-  const std::size_t n = first_blocked_size(GetParam());
+  const std::size_t n = first_blocked_size(GetParam().type, GetParam().context());
   const HostMatrix model = conditioned_matrix(random, type(), n, 0.03 / GetParam().roundoff());
   for (const int reach : {0, 2, 25}) check({model}, reach);
   EXPECT_LE(typical_ratio(), 100);

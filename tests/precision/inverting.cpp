@@ -1,6 +1,5 @@
 #include "tests/precision/inverting.hpp"
 
-#include "host/plan/invert.hpp"
 #include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 
@@ -75,13 +74,6 @@ std::vector<Arithmetic> tested_arithmetics() {
 
 std::string arithmetic_label(const testing::TestParamInfo<Arithmetic>& info) {
   return (info.param.emulated ? "emulated_" : "") + type_label({info.param.type, info.index});
-}
-
-std::size_t first_blocked_size(const Arithmetic& arithmetic) {
-  plan::InvertProblem problem{arithmetic.type, 1, 1};
-  const plan::Target& target = arithmetic.context().session().target;
-  while (plan::choose_invert_method(target, problem) != plan::InvertMethod::large) ++problem.n;
-  return static_cast<std::size_t>(problem.n);
 }
 
 HostMatrix true_inverse(const HostMatrix& a) {

@@ -17,9 +17,6 @@ struct Arithmetic {
 std::vector<Arithmetic> tested_arithmetics();
 std::string arithmetic_label(const testing::TestParamInfo<Arithmetic>& info);
 
-/// The smallest n for which one matrix is inverted in blocks.
-std::size_t first_blocked_size(const Arithmetic& arithmetic);
-
 /// Accurate to long double's last bits, for conditions up to about 10¹⁷.
 HostMatrix true_inverse(const HostMatrix& a);
 

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstring>
 
+#include "host/plan/invert.hpp"
+#include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::test {
@@ -83,6 +85,13 @@ std::string type_label(const testing::TestParamInfo<Type>& info) {
   std::string label(name_of(info.param));
   std::ranges::replace(label, '-', '_');
   return label;
+}
+
+std::size_t first_blocked_size(Type type, const Context& context) {
+  plan::InvertProblem problem{type, 1, 1};
+  const plan::Target& target = context.session().target;
+  while (plan::choose_invert_method(target, problem) != plan::InvertMethod::large) ++problem.n;
+  return static_cast<std::size_t>(problem.n);
 }
 
 Placement random_placement(Random& random, bool may_conjugate) {

@@ -24,6 +24,9 @@ std::vector<Type> tested_types(bool with_half = true);
 /// For INSTANTIATE_TEST_SUITE_P.
 std::string type_label(const testing::TestParamInfo<Type>& info);
 
+/// The smallest n for which one matrix is inverted in blocks.
+std::size_t first_blocked_size(Type type, const Context& context = shared_context());
+
 struct Placement {
   Layout layout = col_major;
   std::size_t offset = 0;

@@ -122,10 +122,10 @@ TEST(SingularValuesFloat, ThroughCIntoAReversedVector) {
 }
 
 TEST(SingularValuesFloat, LongColumnsOfOneValueKeepTheirDigits) {
-  const Matrix<float> a(shared_context(), 500000, 2);
+  const Matrix<float> a(shared_context(), 180000, 2);  // about the most that llvmpipe takes
   fill(shared_context(), 0.3F, a);
   EXPECT_THAT(singular_values(shared_context(), a),
-              testing::ElementsAre(testing::DoubleNear(300, 1e-3), testing::Lt(1e-3)));
+              testing::ElementsAre(testing::DoubleNear(180, 6e-4), testing::Lt(6e-4)));
 }
 
 TEST(SingularValuesFloat, AnEmptyMatrixHasNone) {

@@ -62,6 +62,8 @@ stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {
   use_runtime rusticl
+  # Its compiler would spend most of an hour on complex double, which the emulated stage covers.
+  if $all; then export CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-float,double,complex-float,half}; fi
   rerun test float
 }
 stage_rusticl_accuracy() {
