@@ -11,7 +11,7 @@ trap 'rm -f "$log"' EXIT
 
 simulate() {
   env -u CLTILE_DEVICE CLTILE_NO_CACHE=1 oclgrind --data-races --max-errors 5 --log "$log" \
-    --local-mem-size 49152 "$BUILD/bin/test_oclgrind" --gtest_filter="$1"
+    --local-mem-size 65536 "$BUILD/bin/test_oclgrind" --gtest_filter="$1"
 }
 
 expect_report() {
