@@ -19,6 +19,11 @@ Kernels Context::kernels() const {
 }
 
 void Context::finish() const {
+  if (session_->options.verify) {
+    // Verify mode flushes, and Mesa 22.3's clFinish waits only for what has not been flushed.
+    runtime::check(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, nullptr),
+                   "clEnqueueMarkerWithWaitList");
+  }
   runtime::check(clFinish(queue()), "clFinish");
   session_->report_finished_calls();
 }

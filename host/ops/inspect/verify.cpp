@@ -12,6 +12,8 @@ void Verification::keep_inputs(Call& call, std::span<const View> views) {
   if (!call.is_live()) return;
   call.off_the_record([&] {
     turn_ = call.mark();
+    // A driver that completes commands in batches must not hold the marker for the call itself.
+    runtime::check(clFlush(call.session().queue.get()), "clFlush");
     for (const View& view : views) before_.emplace_back(call, view);
   });
 }
