@@ -59,9 +59,7 @@ TEST(Verify, CatchesAWrongRank1Update) {
 
 TEST(Verify, CatchesAnInverseOfTheWrongMatrix) {
   const Context context =
-      broken_context({"invert/",
-                      "const long step = a_shape.row_step; a_shape.row_step = a_shape.col_step;"
-                      "a_shape.col_step = step;"});
+      broken_context({"invert/", "a_shape.row_step = 2; a_shape.col_step = 1;"});  // transposed
   const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
   const DeviceMatrix x(Type::float32, HostMatrix(2, 2));
   EXPECT_THAT([&] { invert(context, a, x); }, raises_alarm("invert(a: 2×2", "relative error"));
