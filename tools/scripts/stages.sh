@@ -76,6 +76,8 @@ stage_rusticl_accuracy() {
 stage_asan() {
   use_runtime pocl
   export LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" UBSAN_OPTIONS=print_stacktrace=1
+  # GCC 12's leak check now and then misjudges a library's thread-local block, and crashes.
+  export ASAN_OPTIONS=intercept_tls_get_addr=0
   few_suites core guest invert svd
   rerun asan float
 }
