@@ -1,4 +1,5 @@
 // Small jobs that reach every kernel's edges, in buffers of the exact size. See run.sh.
+// None may use shared_context(): Oclgrind corrupts the heap when a static context is released.
 #include <cltile/singular_values.hpp>
 #include <cltile/solve.hpp>
 #include <set>

@@ -50,7 +50,7 @@ testing::AssertionResult product_is_right(Random& random, const ProductCase& pro
     HostMatrix bound =
         Number(growth) * (absolute(alpha * a[item]) * absolute(b[item]) + absolute(beta * c[item]));
     if (is_half) {
-      bound = bound + Number(epsilon(type)) * absolute(expected) +
+      bound = bound + Number(epsilon(type, context)) * absolute(expected) +
               HostMatrix(product.m, product.n, 0x1p-24);
     }
     if (auto within = is_within(actual[item], expected, bound); !within) {
