@@ -62,7 +62,7 @@ stage_clblast() { CLTILE_KERNELS=clblast rerun test float,half; }
 stage_emulated() { CLTILE_EMULATE_DOUBLE=1 rerun test double; }
 stage_rusticl() {
   use_runtime rusticl
-  # Its compiler would spend most of an hour on complex double, which the emulated stage covers.
+  # One kernel in complex double can take it over a minute to build. The emulated stage has those.
   if $all; then export CLTILE_TEST_TYPES=${CLTILE_TEST_TYPES:-float,double,complex-float,half}; fi
   rerun test float
 }
