@@ -18,8 +18,6 @@
 namespace cltile::benchmark {
 namespace {
 
-constexpr double turn_seconds = 0.02;
-
 struct Arguments {
   Settings settings{.selection = {.reach = Reach::full, .random_shapes = 16}};
   std::vector<std::string> without{};
@@ -93,7 +91,7 @@ std::vector<SpeedTarget> targets_for(const DeviceFacts& facts) {
 }
 
 bool run_benchmarks(const Arguments& arguments, const std::string& program) {
-  Runner runner(arguments.settings, turn_seconds);
+  Runner runner(arguments.settings);
   if (!arguments.first_call.empty()) {
     print_first_call(runner, arguments.first_call);
     return true;

@@ -38,11 +38,11 @@ std::vector<Case> cases_for(const Settings& settings, const DeviceFacts& facts) 
 
 }  // namespace
 
-Runner::Runner(Settings settings, double turn_seconds)
+Runner::Runner(Settings settings)
     : settings_(std::move(settings)),
       context_(ContextOptions{.device = settings_.device}),
       cases_(cases_for(settings_, context_.facts())),
-      effort_{.rounds = settings_.rounds, .turn_seconds = turn_seconds},
+      effort_{.rounds = settings_.rounds},
       peers_{cltile_peer(), fma_limit_peer(), bandwidth_limit_peer()},
       run_{.device = context_.facts().name, .facts = device_facts(context_)} {}
 

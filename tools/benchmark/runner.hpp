@@ -12,7 +12,7 @@ namespace cltile::benchmark {
 class Runner {
  public:
   /// Refuses bad settings before any work is done. Starts with cltile and the limits as peers.
-  Runner(Settings settings, double turn_seconds);
+  explicit Runner(Settings settings);
 
   const Context& context() const { return context_; }
   const std::vector<Case>& cases() const { return cases_; }

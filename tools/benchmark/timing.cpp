@@ -39,8 +39,14 @@ void check_answer(Entrant& entrant, Type type) {
   entrant.timing.failure = fmt::format("wrong answer (relative error {:.1e})", error);
 }
 
+// After a pause, the system may keep a contender's threads on one core for its first few calls.
+bool is_turn_over(double spent, int calls, const Effort& effort) {
+  return spent >= effort.turn_seconds * (calls < 5 ? 5 : 1);
+}
+
 void repeat_calls(Entrant& entrant, const Effort& effort) {
   Timing& timing = entrant.timing;
+  int calls = 0;
   double spent = 0;
   do {
     spent += seconds_of(entrant.contender.prepare);
@@ -49,7 +55,7 @@ void repeat_calls(Entrant& entrant, const Effort& effort) {
     timing.seconds = std::min(timing.seconds.value_or(scaled), scaled);
     ++timing.calls;
     spent += seconds;
-  } while (spent < effort.turn_seconds);
+  } while (!is_turn_over(spent, ++calls, effort));
   entrant.spent += spent;
 }
 

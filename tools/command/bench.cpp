@@ -14,7 +14,6 @@
 namespace cltile::command {
 namespace {
 
-constexpr double bench_turn_seconds = 0.05;
 constexpr std::size_t bench_time_limit = 120;
 
 // The smallest cases go first, so that a slow device loses only its largest to the time limit.
@@ -32,7 +31,7 @@ void measure_cases(benchmark::Runner& runner) {
 }
 
 ExitStatus run_bench(const benchmark::Settings& settings) {
-  benchmark::Runner runner(settings, bench_turn_seconds);
+  benchmark::Runner runner(settings);
   runner.add_peers(benchmark::clblast_peers(false));
   benchmark::Run& run = runner.run();
   std::cerr << fmt::format("Measuring the limits of {}\n", run.device);
