@@ -50,10 +50,6 @@ GpuTile local_tile(const Target& target, Type type, Count items, Count sum_bytes
   return tile;
 }
 
-bool has_subgroup_size(const Target& target, Count size) {
-  return std::ranges::count(target.facts->subgroup_sizes, size) > 0;
-}
-
 // A thread has 4 KiB of registers. Floats fill half of them with sums. Other types load through
 // more registers, and do more with each load. Xe2 has twice as much, but twice the sums make ocloc
 // spill.
@@ -73,7 +69,7 @@ GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink 
 
 GpuTile largest_tile(const Target& target, Type type) {
   if (target.family == Kernels::subgroup) {
-    return subgroup_tile(target, type, has_subgroup_size(target, 8) ? 8 : 16);
+    return subgroup_tile(target, type, has_subgroup_size(*target.facts, 8) ? 8 : 16);
   }
   // NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
   // compiler to stay within 128 registers, which nothing can make it do.
@@ -124,7 +120,7 @@ std::vector<Blocking> gpu_candidates(const Target& target, Type type) {
         for (const Count size : {8, 16}) {
           GpuTile tile = subgroup_tile(target, type, size, shrink);
           tile.across = across;
-          if (has_subgroup_size(target, size)) offer(tile);
+          if (has_subgroup_size(*target.facts, size)) offer(tile);
         }
       }
     }

@@ -11,8 +11,7 @@ namespace cltile::plan {
 namespace {
 
 bool runs_subgroup_kernels(const DeviceFacts& facts) {
-  return facts.intel_subgroups &&
-         std::ranges::any_of(facts.subgroup_sizes, [](unsigned n) { return n == 8 || n == 16; });
+  return facts.intel_subgroups && (has_subgroup_size(facts, 8) || has_subgroup_size(facts, 16));
 }
 
 // Mesa's llvmpipe counts the turns of all of a work-item's loops, and then leaves them in silence.
@@ -22,10 +21,8 @@ Count loop_limit_of(const DeviceFacts& facts) {
 
 // Intel's GPUs without SIMD8 are given SIMD32 even where that spills.
 Count simd_of(const DeviceFacts& facts) {
-  const auto has = [&](unsigned size) {
-    return std::ranges::count(facts.subgroup_sizes, size) > 0;
-  };
-  return facts.kind == DeviceKind::gpu && facts.intel_subgroups && has(16) && !has(8) ? 16 : 0;
+  const bool is_intel_gpu = facts.kind == DeviceKind::gpu && runs_subgroup_kernels(facts);
+  return is_intel_gpu && !has_subgroup_size(facts, 8) ? 16 : 0;
 }
 
 // The cpu kernels give one work-item a core's whole share of the job.
@@ -82,6 +79,10 @@ void Target::require_loops(std::string_view operation, Count side, double turns_
       "{}: {} stops a work-item's loops after {} turns, so a side may be at most {}, not {}. "
       "Choose another device",
       operation, facts->name, loop_limit, largest, side));
+}
+
+bool has_subgroup_size(const DeviceFacts& facts, Count size) {
+  return std::ranges::count(facts.subgroup_sizes, size) > 0;
 }
 
 Target make_target(const DeviceFacts& facts, const ContextOptions& options, const Tuning* tuning) {

@@ -49,6 +49,8 @@ struct Target {
   void require_loops(std::string_view operation, Count side, double turns_per_row) const;
 };
 
+bool has_subgroup_size(const DeviceFacts& facts, Count size);
+
 /// Throws Unsupported where the options force a family that the device cannot run.
 Target make_target(const DeviceFacts& facts, const ContextOptions& options = {},
                    const Tuning* tuning = nullptr);
