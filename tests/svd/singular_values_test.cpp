@@ -8,6 +8,7 @@
 #define lapack_complex_double std::complex<double>
 #include <lapacke.h>
 
+#include "host/runtime/session.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
@@ -122,10 +123,14 @@ TEST(SingularValuesFloat, ThroughCIntoAReversedVector) {
 }
 
 TEST(SingularValuesFloat, LongColumnsOfOneValueKeepTheirDigits) {
-  const Matrix<float> a(shared_context(), 180000, 2);  // about the most that llvmpipe takes
+  const bool limits_loops = shared_context().session().target.loop_limit != 0;
+  const Matrix<float> a(shared_context(), limits_loops ? 180000 : 500000, 2);
+  const double largest = limits_loops ? 180 : 300;
+  const double tolerance = limits_loops ? 6e-4 : 1e-3;
   fill(shared_context(), 0.3F, a);
-  EXPECT_THAT(singular_values(shared_context(), a),
-              testing::ElementsAre(testing::DoubleNear(180, 6e-4), testing::Lt(6e-4)));
+  EXPECT_THAT(
+      singular_values(shared_context(), a),
+      testing::ElementsAre(testing::DoubleNear(largest, tolerance), testing::Lt(tolerance)));
 }
 
 TEST(SingularValuesFloat, AnEmptyMatrixHasNone) {
