@@ -27,7 +27,7 @@ target_include_directories(cltile_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(cltile_internal SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(cltile_internal
   PUBLIC CLTILE_BUILDING $<$<BOOL:${CLTILE_WITH_CLBLAST}>:CLTILE_WITH_CLBLAST>)
-set_source_files_properties(ops/version.cpp PROPERTIES
+set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTILE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cltile_internal
   PUBLIC OpenCL::OpenCL ${dependencies} nlohmann_json::nlohmann_json)

@@ -1,7 +1,8 @@
 // CLBlast's gemm as a step of a call.
 #pragma once
 
-#include "host/fallback/problems.hpp"
+#include "host/ops/gemm/self_test.hpp"
+#include "host/ops/rank1/self_test.hpp"
 
 namespace cltile::fallback {
 

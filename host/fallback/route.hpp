@@ -1,6 +1,6 @@
 // Runs a step on the first kernels that build and pass a known-answer check.
 //
-// A step is a problem of problems.hpp, together with:
+// A step is a problem of a self_test.hpp, together with:
 //
 //   plan(target)        its plan
 //   launch(call, plan)  enqueues that plan
@@ -10,7 +10,7 @@
 #include <cltile/error.hpp>
 #include <span>
 
-#include "host/fallback/problems.hpp"
+#include "host/fallback/trial.hpp"
 
 namespace cltile::fallback {
 

@@ -1,7 +1,7 @@
 // Operations on checked operands, for use inside a call. Larger operations are built from these.
 #pragma once
 
-#include "host/plan/rank1.hpp"
+#include "host/ops/rank1/plan.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile::ops {

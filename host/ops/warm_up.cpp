@@ -4,8 +4,8 @@
 #include <cltile/error.hpp>
 #include <cltile/warm_up.hpp>
 
-#include "host/ops/inversion.hpp"
-#include "host/plan/choices.hpp"
+#include "host/ops/choices.hpp"
+#include "host/ops/elimination/inversion.hpp"
 
 namespace cltile {
 namespace ops {

@@ -1,7 +1,7 @@
 // Views and their overlap, against lists of the places that they cover.
 #include <set>
 
-#include "host/ops/footprint.hpp"
+#include "host/core/footprint.hpp"
 #include "tests/core/random_views.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/raw_buffer.hpp"

@@ -2,8 +2,10 @@
 #include <cmath>
 
 #include "host/fallback/route.hpp"
-#include "host/plan/gemm.hpp"
-#include "host/plan/rank1.hpp"
+#include "host/ops/gemm/plan.hpp"
+#include "host/ops/gemm/self_test.hpp"
+#include "host/ops/rank1/plan.hpp"
+#include "host/ops/rank1/self_test.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {

@@ -1,7 +1,7 @@
 // Deliberately broken kernels, and where the operations go instead.
 #include <cltile/cltile.h>
 
-#include "host/ops/c/shim.hpp"
+#include "host/core/c_shim.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/session.hpp"
 #include "tests/support/broken_kernels.hpp"

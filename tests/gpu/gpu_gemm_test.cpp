@@ -1,5 +1,5 @@
 // The GPU kernels on this machine's device: the sub-group family where it runs, else the local one.
-#include "host/plan/gemm_gpu.hpp"
+#include "host/ops/gemm/plan_gpu.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/text.hpp"

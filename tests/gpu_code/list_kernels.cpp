@@ -2,7 +2,7 @@
 // GPU with this compiler target: its type, file and build options, between tabs.
 #include <fmt/core.h>
 
-#include "host/plan/catalogue.hpp"
+#include "host/ops/catalogue.hpp"
 #include "host/plan/recorded_gpus.hpp"
 
 int main(int argc, char** argv) {

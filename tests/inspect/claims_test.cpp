@@ -1,5 +1,8 @@
 // How sharp verify mode is. The host makes each result and spoils it, so no kernel runs.
-#include "host/ops/inspect/verify.hpp"
+#include "host/inspect/verify.hpp"
+#include "host/ops/elimination/verify.hpp"
+#include "host/ops/gemm/verify.hpp"
+#include "host/ops/svd/verify.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {

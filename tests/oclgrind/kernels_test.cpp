@@ -4,7 +4,7 @@
 #include <cltile/solve.hpp>
 #include <set>
 
-#include "host/plan/catalogue.hpp"
+#include "host/ops/catalogue.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/text.hpp"

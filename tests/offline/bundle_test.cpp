@@ -3,8 +3,8 @@
 #include <cltile/cltile.h>
 #include <fmt/core.h>
 
-#include "host/plan/choices.hpp"
-#include "host/plan/copy.hpp"
+#include "host/ops/choices.hpp"
+#include "host/ops/copy/plan.hpp"
 #include "host/runtime/session.hpp"
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/offline/filling.hpp"

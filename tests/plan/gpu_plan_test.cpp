@@ -6,17 +6,17 @@
 #include <cmath>
 #include <random>
 
-#include "host/plan/catalogue.hpp"
-#include "host/plan/copy.hpp"
-#include "host/plan/gemm_block.hpp"
+#include "host/ops/catalogue.hpp"
+#include "host/ops/copy/plan.hpp"
+#include "host/ops/elimination/plan_invert.hpp"
+#include "host/ops/elimination/plan_solve.hpp"
+#include "host/ops/gemm/plan_block.hpp"
+#include "host/ops/gemm/plan_pairs.hpp"
+#include "host/ops/rank1/plan.hpp"
+#include "host/ops/refine/plan.hpp"
+#include "host/ops/svd/plan.hpp"
 #include "host/plan/gpu_tiles.hpp"
-#include "host/plan/invert.hpp"
-#include "host/plan/pair_gemm.hpp"
-#include "host/plan/rank1.hpp"
 #include "host/plan/recorded_gpus.hpp"
-#include "host/plan/refine.hpp"
-#include "host/plan/singular_values.hpp"
-#include "host/plan/solve.hpp"
 
 namespace cltile::plan {
 namespace {

@@ -1,7 +1,7 @@
 // llvmpipe leaves a work-item's loops after 65535 turns. Long jobs must be right there, or refused.
-#include "host/plan/gemm_block.hpp"
-#include "host/plan/invert.hpp"
-#include "host/plan/singular_values.hpp"
+#include "host/ops/elimination/plan_invert.hpp"
+#include "host/ops/gemm/plan_block.hpp"
+#include "host/ops/svd/plan.hpp"
 #include "tests/support/products.hpp"
 
 namespace cltile::test {

@@ -1,7 +1,7 @@
 // InvertOptions::refine, against inverses known to more digits than double has.
 #include <cmath>
 
-#include "host/plan/refine.hpp"
+#include "host/ops/refine/plan.hpp"
 #include "tests/precision/inverting.hpp"
 
 namespace cltile::test {

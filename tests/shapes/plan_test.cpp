@@ -1,6 +1,6 @@
 // The CPU's planners: both sides of each rule, and bounds that hold for any problem.
-#include "host/plan/gemm.hpp"
-#include "host/plan/rank1.hpp"
+#include "host/ops/gemm/plan.hpp"
+#include "host/ops/rank1/plan.hpp"
 #include "tests/shapes/cpus.hpp"
 
 namespace cltile::test {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "host/plan/invert.hpp"
+#include "host/ops/elimination/plan_invert.hpp"
 #include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 

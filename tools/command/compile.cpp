@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "host/plan/choices.hpp"
+#include "host/ops/choices.hpp"
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/parallel.hpp"

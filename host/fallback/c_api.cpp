@@ -1,0 +1,31 @@
+#include <cltile/c/fallback.h>
+#include <fmt/core.h>
+
+#include "host/core/c_shim.hpp"
+#include "host/runtime/session.hpp"
+
+size_t cltile_fallback_count(const cltile_context* context) {
+  if (context == nullptr) return 0;
+  cltile::runtime::Session& session = context->context.session();
+  const std::scoped_lock lock(session.mutex);
+  return session.fallbacks.size();
+}
+
+cltile_status cltile_fallback_get(const cltile_context* context, size_t index,
+                                  cltile_fallback* fallback) {
+  using cltile::c::required;
+  return cltile::c::guarded([&] {
+    cltile::runtime::Session& session = required(context, "context").context.session();
+    const std::scoped_lock lock(session.mutex);
+    if (index >= session.fallbacks.size()) {
+      throw cltile::InvalidArgument(
+          fmt::format("the context has made {} switches, so none has index {}",
+                      session.fallbacks.size(), index));
+    }
+    const cltile::Fallback& made =
+        *std::next(session.fallbacks.begin(), static_cast<std::ptrdiff_t>(index));
+    required(fallback, "fallback") = {made.operation.c_str(), static_cast<cltile_type>(made.type),
+                                      static_cast<cltile_kernels>(made.from),
+                                      static_cast<cltile_kernels>(made.to), made.reason.c_str()};
+  });
+}

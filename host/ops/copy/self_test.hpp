@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "host/fallback/patterns.hpp"
+
+namespace cltile::fallback {
+
+struct Copy {
+  static constexpr std::string_view name = "copy";
+  runtime::Operand from, to;
+
+  Type type() const { return to.type; }
+  Extents extents() const;
+  Copy resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
+struct Fill {
+  static constexpr std::string_view name = "fill";
+  Scalar diagonal, elsewhere;
+  runtime::Operand a;
+
+  Type type() const { return a.type; }
+  Extents extents() const;
+  Fill resized(const Extents& extents) const;
+  Answer pose(Trial& trial);
+};
+
+}  // namespace cltile::fallback

@@ -1,0 +1,48 @@
+#include "host/ops/elimination/self_test.hpp"
+
+#include <algorithm>
+
+namespace cltile::fallback {
+
+Extents Inversion::extents() const { return {.rows = x.shape.rows, .batch = x.shape.batch}; }
+
+Inversion Inversion::resized(const Extents& extents) const {
+  return {sample_input(a, extents.rows, extents.rows, extents.batch),
+          sample_input(x, extents.rows, extents.rows, extents.batch)};
+}
+
+Answer Inversion::pose(Trial& trial) {
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(x, Pattern(x, output_period));
+  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+}
+
+// A solve with no right-hand side still runs the kernels, so its sample has one.
+Extents Solution::extents() const {
+  return {.rows = x.shape.rows, .cols = std::max(x.shape.cols, 1), .batch = x.shape.batch};
+}
+
+Solution Solution::resized(const Extents& extents) const {
+  const auto tight = plan::Shape::column_major(extents.rows, extents.cols, extents.batch);
+  return {sample_input(a, extents.rows, extents.rows, extents.batch),
+          {nullptr, type(), tight},
+          {nullptr, type(), tight}};
+}
+
+// B is made of columns of the identity, so X is made of columns of the inverse.
+Answer Solution::pose(Trial& trial) {
+  const plan::Count n = a.shape.rows;
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(b, [&](plan::Count, plan::Count row, plan::Count col) {
+    return Value(row == 3 * col % n ? 1 : 0);
+  });
+  trial.supply(x, Pattern(x, output_period));
+  const auto expected = [=](plan::Count item, plan::Count row, plan::Count col) {
+    return matrix.inverse(item, row, 3 * col % n);
+  };
+  return {x, expected, elimination_slack};
+}
+
+}  // namespace cltile::fallback

@@ -1,0 +1,133 @@
+// Everything goes through CLBlast's gemm, in blocks that bound the scratch memory. A block that
+// CLBlast cannot take where it lies is staged by our copy kernel.
+#include "host/ops/gemm/hand_over.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/fallback/clblast.hpp"
+#include "host/ops/gemm/plan.hpp"
+#include "host/ops/gemm/product_blocks.hpp"
+#include "host/ops/steps.hpp"
+
+namespace cltile::ops {
+namespace {
+
+using plan::Count;
+
+// Three staged blocks and CLBlast's three padded copies fit the scratch memory of a product.
+Count block_side(Type type) {
+  constexpr Count padding = 128;
+  const auto area = plan::gemm_scratch_limit / 6 / size_of(computed_type(type));
+  return static_cast<Count>(std::sqrt(area)) / padding * padding;
+}
+
+void multiply_by_clblast(Call& call, const fallback::Product& product) {
+  const auto [m, n, k, batch] = product.extents();
+  const Count side = block_side(product.type());
+  constexpr Count largest_grid = 65535;  // in the third dimension, on some GPUs
+  const bool is_batched = m * n <= fallback::clblast_batched_work / k;
+  const Count items =
+      is_batched ? std::min(largest_grid, side * side / std::max({m * n, m * k, k * n})) : 1;
+  multiply_in_blocks(
+      call, product, {side, side, side, items},
+      {fallback::clblast_can_read, fallback::clblast_can_write, fallback::clblast_gemm});
+}
+
+// CLBlast refuses k = 0, so C is scaled by adding a product of zeros.
+void scale_by_product(Call& call, Scalar beta, const Operand& c) {
+  const Count side = block_side(c.type);
+  const auto zeros = call.scratch_matrix(computed_type(c.type), side, 1);
+  enqueue_fill(call, 0, 0, zeros.operand());
+  Operand shared = zeros.operand().items(0, c.shape.batch);
+  shared.shape.batch_step = 0;
+  for (Count col = 0; col < c.shape.cols; col += side) {
+    for (Count row = 0; row < c.shape.rows; row += side) {
+      const Count rows = std::min(side, c.shape.rows - row);
+      const Count cols = std::min(side, c.shape.cols - col);
+      multiply_by_clblast(
+          call, {1, shared.block(0, 0, rows, 1), shared.block(0, 0, cols, 1).transposed(), beta,
+                 c.block(row, col, rows, cols)});
+    }
+  }
+}
+
+struct Patch {
+  Count row, col, rows, cols;
+};
+
+// Updates `count` equal patches that lie `pitch` rows and columns apart. They, or the matrices of
+// the batch if those are more, go to CLBlast together.
+void update_patches(Call& call, const fallback::Update& update, Patch patch, Count count,
+                    Count pitch) {
+  const Count batch = update.a.shape.batch;
+  const auto slice = [&](Operand operand, Count index, Count step) {
+    if (count <= batch) {
+      operand.shape.offset += index * step;
+      return operand;
+    }
+    operand = operand.items(index, count);
+    operand.shape.batch_step = step;
+    return operand;
+  };
+  const Operand x = update.x.block(patch.row, 0, patch.rows, 1);
+  const Operand y = update.y.block(patch.col, 0, patch.cols, 1);
+  const Operand a = update.a.block(patch.row, patch.col, patch.rows, patch.cols);
+  for (Count index = 0; index < std::min(count, batch); ++index) {
+    multiply_by_clblast(call, {update.alpha, slice(x, index, pitch * x.shape.row_step),
+                               slice(y, index, pitch * y.shape.row_step).transposed(), 1,
+                               slice(a, index, pitch * (a.shape.row_step + a.shape.col_step))});
+  }
+}
+
+// A triangle is its diagonal, and beside it rows of squares with sides of 1, 2, 4 and so on.
+void update_triangle_by_squares(Call& call, const fallback::Update& update) {
+  const Count n = update.a.shape.rows;
+  const auto placed = [&](Count first, Count side, Count length) {
+    return update.region == plan::Region::lower ? Patch{first + side, first, length, side}
+                                                : Patch{first, first + side, side, length};
+  };
+  update_patches(call, update, {0, 0, 1, 1}, n, 1);
+  for (Count side = 1; side < n; side *= 2) {
+    const Count rest = n % (2 * side);
+    update_patches(call, update, placed(0, side, side), n / (2 * side), 2 * side);
+    if (rest > side) update_patches(call, update, placed(n - rest, side, rest - side), 1, 0);
+  }
+}
+
+void clear_imaginary_diagonal(Call& call, const Operand& a) {
+  const plan::Shape parts{.offset = 2 * a.shape.offset + 1,
+                          .row_step = 2 * (a.shape.row_step + a.shape.col_step),
+                          .col_step = 1,
+                          .batch_step = 2 * a.shape.batch_step,
+                          .rows = a.shape.rows,
+                          .cols = 1,
+                          .batch = a.shape.batch};
+  enqueue_fill(call, 0, 0, {a.buffer, real_type(a.type), parts});
+}
+
+}  // namespace
+
+void hand_over_product(Call& call, const fallback::Product& product) {
+  if (!product.a.empty()) {
+    multiply_by_clblast(call, product);
+  } else if (product.beta == 0) {
+    enqueue_fill(call, 0, 0, product.c);
+  } else {
+    scale_by_product(call, product.beta, product.c);
+  }
+}
+
+void hand_over_update(Call& call, const fallback::Update& update) {
+  if (update.region == plan::Region::whole) {
+    multiply_by_clblast(call, {update.alpha, update.x, update.y.transposed(), 1, update.a});
+    return;
+  }
+  // First as well as last, because a NaN left there would reach the real part.
+  const bool clears = update.real_diagonal && is_complex(update.type());
+  if (clears) clear_imaginary_diagonal(call, update.a);
+  update_triangle_by_squares(call, update);
+  if (clears) clear_imaginary_diagonal(call, update.a);
+}
+
+}  // namespace cltile::ops

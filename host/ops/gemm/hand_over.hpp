@@ -1,0 +1,12 @@
+// Steps on CLBlast, with the results that our own kernels would give.
+#pragma once
+
+#include "host/ops/gemm/self_test.hpp"
+#include "host/ops/rank1/self_test.hpp"
+
+namespace cltile::ops {
+
+void hand_over_product(runtime::Call& call, const fallback::Product& product);
+void hand_over_update(runtime::Call& call, const fallback::Update& update);
+
+}  // namespace cltile::ops

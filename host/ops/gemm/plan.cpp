@@ -1,0 +1,35 @@
+#include "host/ops/gemm/plan.hpp"
+
+#include "host/ops/gemm/plan_cpu.hpp"
+#include "host/ops/gemm/plan_gpu.hpp"
+
+namespace cltile::plan {
+namespace {
+
+KernelSpec sum_parts_kernel(const Target& target, Type type) {
+  return {"gemm/sum_parts.cl", "sum_parts", target, type, 1, sweep_group_size(target)};
+}
+
+}  // namespace
+
+GemmPlan plan_gemm(const Target& target, const GemmProblem& problem) {
+  GemmPlan plan = target.is_cpu() ? plan_cpu_gemm(target, problem) : plan_gpu_gemm(target, problem);
+  if (const Count parts = plan.cut.parts; parts > 1) {
+    const Shape c = plan.transposes ? problem.c.transposed() : problem.c;
+    plan.sum_parts = plan_sum_parts(target, problem.type, c, parts);
+    plan.sums_bytes = problem.c.element_count() * parts * target.element_bytes(problem.type);
+  }
+  return plan;
+}
+
+SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count parts) {
+  return plan_sweep(target, sum_parts_kernel(target, type), c, {.work_per_element = parts + 1});
+}
+
+std::vector<KernelSpec> gemm_kernels(const Target& target, Type type) {
+  auto kernels = target.is_cpu() ? cpu_gemm_kernels(target, type) : gpu_gemm_kernels(target, type);
+  kernels.push_back(sum_parts_kernel(target, type));
+  return kernels;
+}
+
+}  // namespace cltile::plan

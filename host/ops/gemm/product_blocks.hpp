@@ -1,0 +1,22 @@
+// A product cut into blocks, for whatever cannot take it whole or where it lies.
+#pragma once
+
+#include "host/ops/gemm/plan_block.hpp"
+#include "host/ops/gemm/self_test.hpp"
+
+namespace cltile::ops {
+
+/// The type that a staged block has.
+constexpr Type computed_type(Type type) { return type == Type::float16 ? Type::float32 : type; }
+
+/// Multiplies one block. An operand that it cannot read or write is staged in scratch memory.
+struct BlockMultiplier {
+  bool (*can_read)(const runtime::Operand&);
+  bool (*can_write)(const runtime::Operand&);
+  void (*multiply)(runtime::Call&, const fallback::Product&);
+};
+
+void multiply_in_blocks(runtime::Call& call, const fallback::Product& product,
+                        const plan::GemmBlock& most, const BlockMultiplier& multiplier);
+
+}  // namespace cltile::ops

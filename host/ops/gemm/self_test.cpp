@@ -1,0 +1,34 @@
+#include "host/ops/gemm/self_test.hpp"
+
+namespace cltile::fallback {
+
+Extents Product::extents() const { return extents_of(c, a.shape.cols); }
+
+Product Product::resized(const Extents& extents) const {
+  return {sample_scalar(type(), 2), sample_input(a, extents.rows, extents.depth, extents.batch),
+          sample_input(b, extents.depth, extents.cols, extents.batch), sample_scalar(type(), -3),
+          sample_output(c, extents)};
+}
+
+Answer Product::pose(Trial& trial) {
+  const Pattern left = left_pattern(a);
+  const Pattern right(b, right_period);
+  const Pattern old(c, output_period);
+  trial.supply(a, left);
+  trial.supply(b, right);
+  trial.supply(c, old);
+  // A has few distinct rows and B few distinct columns, so each sum is worked out once.
+  std::vector<std::optional<Value>> sums(left_period * right_period);
+  return {c, [=, *this](plan::Count item, plan::Count row, plan::Count col) mutable {
+            auto& sum = sums[left.phase(item, row, 0) * right_period + right.phase(item, 0, col)];
+            if (!sum) {
+              sum = 0;
+              for (plan::Count p = 0; p < a.shape.cols % (left_period * right_period); ++p) {
+                *sum += left(item, row, p) * right(item, p, col);
+              }
+            }
+            return Value(alpha.re, alpha.im) * *sum + Value(beta.re, beta.im) * old(item, row, col);
+          }};
+}
+
+}  // namespace cltile::fallback

@@ -1,0 +1,209 @@
+// Checks a product in two stages, each O(n²).
+//
+// First C·v is compared with alpha·A·(B·v) + beta·C·v for a random v. A bound on that difference
+// would be n times an element's, and so would let a wrong element of a large product through. So it
+// only ranks the rows. The worst are then computed in full, and each element is held to the bound
+// of its own dot product. Only that stage raises an alarm.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "host/inspect/rounding.hpp"
+#include "host/inspect/spelling.hpp"
+#include "host/ops/gemm/verify.hpp"
+
+namespace cltile::ops {
+namespace {
+
+// The magnitudes that went into one element, or their sums over a row.
+struct Terms {
+  WideReal products = 0;  // Σ|a|·|b|
+  WideReal factors = 0;   // Σ|a| + |b|
+  WideReal old = 0;       // of C before the call
+  WideReal result = 0;
+  WideReal elements = 1;
+};
+
+class ProductJudge {
+ public:
+  ProductJudge(const ProductClaim& claim, const Evidence& evidence)
+      : claim_(claim),
+        evidence_(evidence),
+        alpha_(claim.alpha.re, claim.alpha.im),
+        beta_(claim.beta.re, claim.beta.im),
+        rounding_(evidence.target, claim.c.type()),
+        depth_(evidence.before[0].cols()),
+        growth_(std::expm1(static_cast<WideReal>(depth_ + 4) * rounding_.step)) {}
+
+  std::string mistake() const {
+    for (const std::size_t row : suspects()) {
+      for (std::size_t col = 0; col < cols(); ++col) {
+        if (std::string found = mistake_at(row, col); !found.empty()) return found;
+      }
+    }
+    return {};
+  }
+
+ private:
+  static constexpr std::size_t rows_in_full = 4;
+
+  std::size_t rows() const { return claim_.c.rows(); }
+  std::size_t cols() const { return claim_.c.cols(); }
+  bool is_half() const { return claim_.c.type() == Type::float16; }
+  Wide a(std::size_t i, std::size_t p) const { return evidence_.before[0](evidence_.item, i, p); }
+  Wide b(std::size_t p, std::size_t j) const { return evidence_.before[1](evidence_.item, p, j); }
+  Wide c(std::size_t i, std::size_t j) const { return evidence_.result(evidence_.item, i, j); }
+  Wide old(std::size_t i, std::size_t j) const {
+    return claim_.beta == 0 ? 0 : evidence_.before[2](evidence_.item, i, j);
+  }
+
+  // Alpha may be applied to either factor or to the sum, and anything on the way may underflow.
+  WideReal bound(const Terms& terms) const {
+    const WideReal operations = 4 * static_cast<WideReal>(depth_ + 1) * terms.elements;
+    const WideReal underflows = (1 + magnitude(alpha_)) * (operations + terms.factors) +
+                                terms.products + terms.old + magnitude(beta_) * terms.elements;
+    const WideReal stored = is_half() ? 0x1p-10L * terms.result + 0x1p-24L * terms.elements : 0;
+    return growth_ * (magnitude(alpha_) * terms.products + magnitude(beta_) * terms.old) +
+           2 * rounding_.underflow * underflows + stored;
+  }
+
+  // Also true where an input is not finite.
+  bool may_overflow(const Terms& terms) const {
+    const WideReal reach = std::max<WideReal>(magnitude(alpha_), 1) * terms.products +
+                           magnitude(alpha_) * terms.factors + magnitude(beta_) * terms.old;
+    constexpr WideReal largest_half = 65504;
+    return !(reach * (1 + growth_) < rounding_.largest / 2) ||
+           (is_half() && !(terms.result + bound(terms) < largest_half));
+  }
+
+  std::string mistake_at(std::size_t i, std::size_t j) const {
+    const auto spelled = [&](Wide value) {
+      return spell(std::complex<double>(value), claim_.c.type());
+    };
+    const Wide actual = c(i, j);
+    const plan::Region region = claim_.part.region;
+    if ((region == plan::Region::upper && i > j) || (region == plan::Region::lower && i < j)) {
+      if (actual == old(i, j) || (is_nan(actual) && is_nan(old(i, j)))) return {};
+      return fmt::format("element ({}, {}) is outside the triangle, but changed from {} to {}", i,
+                         j, spelled(old(i, j)), spelled(actual));
+    }
+
+    Wide sum = 0;
+    Terms terms{.old = magnitude(old(i, j))};
+    for (std::size_t p = 0; p < depth_; ++p) {
+      const Wide left = a(i, p);
+      const Wide right = b(p, j);
+      sum += left * right;
+      terms.products += magnitude(left) * magnitude(right);
+      terms.factors += magnitude(left) + magnitude(right);
+    }
+    Wide expected = (depth_ == 0 ? 0 : alpha_ * sum) + beta_ * old(i, j);
+    if (claim_.part.real_diagonal && i == j && depth_ > 0) expected.imag(0);
+    terms.result = magnitude(expected);
+    if (!is_finite(expected)) return {};
+    if (is_finite(actual) ? magnitude(actual - expected) <= bound(terms) : may_overflow(terms)) {
+      return {};
+    }
+    return fmt::format("element ({}, {}) is {}, but should be {} ± {:.2g}", i, j, spelled(actual),
+                       spelled(expected), bound(terms));
+  }
+
+  // B·v, and the sum of magnitudes in each row of B, over the columns of B that are finite.
+  struct Probe {
+    std::vector<Wide> weights;  // zero for a column that is left out
+    std::vector<Wide> image;
+    std::vector<WideReal> row_sums;
+  };
+
+  Probe probe() const {
+    Probe probe{probe_vector(cols()), std::vector<Wide>(depth_), std::vector<WideReal>(depth_)};
+    std::vector<Wide> column(depth_);
+    for (std::size_t j = 0; j < cols(); ++j) {
+      for (std::size_t p = 0; p < depth_; ++p) column[p] = b(p, j);
+      if (!std::ranges::all_of(column, is_finite<WideReal>)) {
+        probe.weights[j] = 0;
+        continue;
+      }
+      for (std::size_t p = 0; p < depth_; ++p) {
+        probe.image[p] += column[p] * probe.weights[j].real();
+        probe.row_sums[p] += magnitude(column[p]);
+      }
+    }
+    return probe;
+  }
+
+  // A row's residual over its bound. NaN where infinities or NaNs that may be right hide it.
+  WideReal suspicion(std::size_t i, const Probe& probe) const {
+    Wide sum = 0;
+    Terms terms{.elements = static_cast<WideReal>(cols())};
+    for (std::size_t p = 0; p < depth_; ++p) {
+      const Wide left = a(i, p);
+      sum += left * probe.image[p];
+      terms.products += magnitude(left) * probe.row_sums[p];
+      terms.factors += magnitude(left) * terms.elements + probe.row_sums[p];
+    }
+    Wide residual = alpha_ * sum;
+    for (std::size_t j = 0; j < cols(); ++j) {
+      if (probe.weights[j].real() == 0) continue;
+      const Wide before = old(i, j);
+      const Wide after = c(i, j);
+      residual += (beta_ * before - after) * probe.weights[j].real();
+      terms.old += magnitude(before);
+      if (is_finite(after)) terms.result += magnitude(after);
+    }
+    if (is_finite(residual)) return residual == Wide(0) ? 0 : magnitude(residual) / bound(terms);
+    terms.result = magnitude(alpha_) * terms.products + magnitude(beta_) * terms.old;
+    using Limits = std::numeric_limits<WideReal>;
+    return may_overflow(terms) ? Limits::quiet_NaN() : Limits::infinity();
+  }
+
+  std::vector<std::size_t> suspects() const {
+    std::vector<std::size_t> order(rows());
+    std::iota(order.begin(), order.end(), 0);
+    if (std::min({rows(), cols(), depth_}) <= rows_in_full) return order;
+
+    const Probe shared = probe();
+    std::vector<WideReal> ranks(rows());
+    for (const std::size_t row : order) ranks[row] = suspicion(row, shared);
+    const auto hidden = std::stable_partition(
+        order.begin(), order.end(), [&](std::size_t row) { return !std::isnan(ranks[row]); });
+    std::stable_sort(order.begin(), hidden,
+                     [&](std::size_t one, std::size_t other) { return ranks[one] > ranks[other]; });
+    // The worst rows, and as many of those that could not be ranked.
+    const auto ranked = static_cast<std::size_t>(hidden - order.begin());
+    order.resize(std::min(rows(), ranked + rows_in_full));
+    order.erase(order.begin() + std::min(ranked, rows_in_full), order.begin() + ranked);
+    return order;
+  }
+
+  const ProductClaim& claim_;
+  const Evidence& evidence_;
+  Wide alpha_, beta_;
+  Rounding rounding_;
+  std::size_t depth_;
+  WideReal growth_;
+};
+
+}  // namespace
+
+ProductClaim ProductClaim::rank1(Scalar alpha, const View& x, const View& y, const View& a,
+                                 Rank1Part part) {
+  return {alpha, x.cols() == 1 ? x : x.transposed(), y.cols() == 1 ? y.transposed() : y, 1, a,
+          part};
+}
+
+// An operand that the call may not read is kept as an empty view.
+std::array<View, 3> ProductClaim::before() const {
+  const auto if_read = [](Scalar factor, const View& view) {
+    return factor == 0 ? view.block(0, 0, 0, 0) : view;
+  };
+  return {if_read(alpha, a), if_read(alpha, b), if_read(beta, c)};
+}
+
+std::string ProductClaim::mistake(const Evidence& evidence) const {
+  return ProductJudge(*this, evidence).mistake();
+}
+
+}  // namespace cltile::ops

@@ -1,0 +1,95 @@
+// Judges what kernels/probe/arithmetic.cl makes of chosen operands.
+#include <algorithm>
+#include <cltile/matrix.hpp>
+#include <cltile/precision.hpp>
+#include <cmath>
+#include <random>
+
+#include "host/core/checks.hpp"
+#include "host/ops/precision/plan.hpp"
+#include "host/runtime/call.hpp"
+
+namespace cltile {
+namespace ops {
+namespace {
+
+// A row of the kernel's table.
+struct Probe {
+  double x = 0, y = 0, z = 0;
+  double quotient = 0, fused = 0, plain = 0;
+};
+constexpr std::size_t probe_fields = 6;
+
+template <Element T>
+void run_probes(const Context& context, std::vector<Probe>& probes) {
+  std::vector<T> values;
+  for (const Probe& probe : probes) {
+    for (const double x : {probe.x, probe.y, probe.z, 0.0, 0.0, 0.0})
+      values.push_back(static_cast<T>(x));
+  }
+  const Matrix<T> table(context, probes.size(), probe_fields, row_major);
+  table.upload(values);
+  const Checked operand =
+      Checks(context, "measure_precision").operand("table", table, Access::read_write);
+  runtime::run_call(context, {}, [&](runtime::Call& call) {
+    const auto launch = call.prepare([&](const plan::Target& target) {
+      return plan::plan_probe(target, type_of<T>, operand.shape.rows);
+    });
+    call.launch(launch, static_cast<const runtime::Operand&>(operand));
+  });
+  values = table.download();
+  for (std::size_t row = 0; row < probes.size(); ++row) {
+    const auto field = [&](std::size_t index) {
+      return Scalar(values[row * probe_fields + index]).re;
+    };
+    probes[row] = {field(0), field(1), field(2), field(3), field(4), field(5)};
+  }
+}
+
+// For operands from 1 to 2. The remainder of a nearly right quotient is exact in double.
+double division_error_in_ulps(const Probe& probe, int digits) {
+  const double error = std::abs(std::fma(probe.quotient, probe.y, -probe.x)) / probe.y;
+  return std::ldexp(error, probe.x < probe.y ? digits : digits - 1);
+}
+
+// The format has `digits` significant bits, and its least normal number is 2^least_exponent.
+template <Element T>
+FormatPrecision measure_format(const Context& context, int digits, int least_exponent) {
+  const FormatClaims& claims = plan::format_claims(context.session().target, type_of<T>);
+  if (!claims.supported) return {};
+  const double least = std::ldexp(1.0, least_exponent);
+  // The square of 1 + small ends in small², which rounding the product would lose.
+  const double small = std::ldexp(1.0, -digits / 2 - 1);
+  enum { to_denormal, from_denormal, cancelling, first_division };
+  std::vector<Probe> probes{
+      {least, 0.5, 0}, {least / 2, 4, 0}, {1 + small, 1 + small, -1 - 2 * small}};
+  std::mt19937_64 random(1);
+  const auto draw = [&] { return 1 + std::ldexp(static_cast<double>(random() >> 11), -53); };
+  while (probes.size() < 4096) probes.push_back({draw(), draw(), 0});
+  run_probes<T>(context, probes);
+
+  double division_ulps = 0;
+  for (const Probe& probe : std::span(probes).subspan(first_division)) {
+    division_ulps = std::max(division_ulps, division_error_in_ulps(probe, digits));
+  }
+  return {.supported = true,
+          .claims_denormals = claims.denormals,
+          .claims_fused_multiply_add = claims.fused_multiply_add,
+          .keeps_denormals = probes[to_denormal].plain != 0 && probes[from_denormal].plain != 0,
+          .fused_multiply_add = probes[cancelling].fused == small * small,
+          .contracts = probes[cancelling].plain == small * small,
+          .division_ulps = division_ulps};
+}
+
+}  // namespace
+}  // namespace ops
+
+Precision measure_precision(const Context& context) {
+  return {.fp16 = ops::measure_format<Half>(context, 11, -14),
+          .fp32 = ops::measure_format<float>(context, 24, -126),
+          .fp64 = ops::measure_format<double>(context, 53, -1022),
+          .emulates_double = context.emulates_double(),
+          .double_bits = context.emulates_double() ? 44 : 53};
+}
+
+}  // namespace cltile

@@ -1,0 +1,19 @@
+#include "host/ops/refine/self_test.hpp"
+
+namespace cltile::fallback {
+
+Refinement Refinement::resized(const Extents& extents) const {
+  const Inversion inversion = Inversion{a, x}.resized(extents);
+  return {inversion.a, inversion.x};
+}
+
+Answer Refinement::pose(Trial& trial) {
+  const RotatedMatrix matrix(a);
+  trial.supply(a, matrix);
+  trial.supply(x, [&](plan::Count item, plan::Count row, plan::Count col) {
+    return matrix.inverse(item, row, col) * (1 + 0x1p-8 * static_cast<double>(1 + (row + col) % 3));
+  });
+  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+}
+
+}  // namespace cltile::fallback

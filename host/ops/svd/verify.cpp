@@ -1,0 +1,40 @@
+// Checks singular values by their order and by the Frobenius norm, which reflections keep.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "host/inspect/rounding.hpp"
+#include "host/ops/svd/verify.hpp"
+
+namespace cltile::ops {
+namespace {
+
+WideReal frobenius_norm(const Snapshot& matrix, std::size_t item) {
+  WideReal sum = 0;
+  for (std::size_t i = 0; i < matrix.rows(); ++i) {
+    for (std::size_t j = 0; j < matrix.cols(); ++j) sum += std::norm(Wide(matrix(item, i, j)));
+  }
+  return std::sqrt(sum);
+}
+
+}  // namespace
+
+std::string SingularValuesClaim::mistake(const Evidence& evidence) const {
+  const Rounding rounding(evidence.target, a.type());
+  const WideReal expected = frobenius_norm(evidence.before[0], evidence.item);
+  if (!(expected < rounding.largest)) return {};
+  const auto sides = static_cast<WideReal>(a.rows() + a.cols() + 8);
+  const WideReal bound = sides * (rounding.step * expected + sides * rounding.underflow);
+
+  const auto value = [&](std::size_t i) { return evidence.result(evidence.item, i, 0).real(); };
+  for (std::size_t i = 1; i < values.rows(); ++i) {
+    if (value(i) > value(i - 1) + bound)
+      return fmt::format("value {} exceeds the one before it", i);
+  }
+  const WideReal found = frobenius_norm(evidence.result, evidence.item);
+  if (std::abs(found - expected) <= bound) return {};
+  return fmt::format("the values have the norm {:.9g}, but the elements have {:.9g} ± {:.2g}",
+                     found, expected, bound);
+}
+
+}  // namespace cltile::ops
