@@ -169,10 +169,10 @@ void check_clblast(runtime::Call& call, const Product& product) {
       input->shape = plan::Shape::column_major(input->shape.rows, input->shape.cols, extents.batch);
     }
   }
-  Trial trial(call);
-  const Answer answer = sample.pose(trial);
-  enqueue_unchecked(trial.call(), sample);
-  record_verdict(call.session(), stand_in.launches(), trial.mistake(answer));
+  SelfTest test(call);
+  const KnownAnswer answer = sample.set_up(test);
+  enqueue_unchecked(test.call(), sample);
+  record_self_test(call.session(), stand_in.launches(), test.check(answer));
 }
 
 }  // namespace

@@ -1,11 +1,7 @@
-// Values for self-tests. Each problem in a self_test.hpp can pose a small one with a known answer:
-//
-//   extents()         its sizes
-//   resized(extents)  the problem at those sizes, with no buffers yet
-//   pose(trial)       fills that problem's operands, and gives the answer
+// Values for the operands of self-tests.
 #pragma once
 
-#include "host/fallback/trial.hpp"
+#include "host/fallback/self_test.hpp"
 
 namespace cltile::fallback {
 

@@ -17,12 +17,13 @@ bool is_unchecked(const runtime::Session& session, const plan::Launch* launch) {
 
 }  // namespace
 
-Route::Route(const runtime::Call& call, std::string_view operation, Type type, bool ends_in_clblast)
+Route::Route(const runtime::Call& call, std::string_view operation, Type type,
+             LastResort last_resort)
     : session_(call.session()),
       operation_(operation),
       type_(type),
-      ends_in_clblast_(ends_in_clblast),
-      at_clblast_(ends_in_clblast && session_.options.kernels == Kernels::clblast),
+      ends_in_clblast_(last_resort == LastResort::clblast),
+      at_clblast_(ends_in_clblast_ && session_.options.kernels == Kernels::clblast),
       target_(call.target()) {
   if (const char* obstacle = at_clblast_ ? clblast_obstacle(target_, type) : nullptr) {
     throw Unsupported(fmt::format("{}: {}", operation, obstacle));
@@ -67,7 +68,7 @@ void Route::announce(runtime::Call& call) const {
   if (at_clblast_ && record->first.get() == nullptr) call.mark();
 }
 
-bool needs_check(const runtime::Session& session, Launches launches) {
+bool needs_self_test(const runtime::Session& session, Launches launches) {
   return session.checks_known_answers &&
          std::ranges::any_of(launches, [&](auto* launch) { return is_unchecked(session, launch); });
 }
@@ -79,14 +80,14 @@ bool have_same_kernels(Launches first, Launches second) {
   });
 }
 
-void record_verdict(runtime::Session& session, Launches launches, const std::string& mistake) {
+void record_self_test(runtime::Session& session, Launches launches, const std::string& fault) {
   std::string suspects;
   for (const plan::Launch* launch : launches) {
     if (!is_unchecked(session, launch)) continue;
     suspects += fmt::format("{}{}", suspects.empty() ? "" : " or ", launch->kernel.file());
   }
   const std::string verdict =
-      mistake.empty() ? "" : fmt::format("{} failed its known-answer check: {}", suspects, mistake);
+      fault.empty() ? "" : fmt::format("{} failed its known-answer check: {}", suspects, fault);
   for (const plan::Launch* launch : launches) {
     if (is_unchecked(session, launch)) session.verdicts[launch->kernel] = verdict;
   }

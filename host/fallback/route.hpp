@@ -1,25 +1,44 @@
-// Runs a step on the first kernels that build and pass a known-answer check.
-//
-// A step is a problem of a self_test.hpp, together with:
-//
-//   plan(target)        its plan
-//   launch(call, plan)  enqueues that plan
-//   hand_over(call)     enqueues it on CLBlast; optional
+// Runs a step on the first kernels that build and pass their self-test.
 #pragma once
 
 #include <cltile/error.hpp>
+#include <concepts>
 #include <span>
 
-#include "host/fallback/trial.hpp"
+#include "host/fallback/self_test.hpp"
 
 namespace cltile::fallback {
 
 using Launches = std::span<const plan::Launch* const>;
 
+/// Where a step ends up when its kernels fail.
+enum class LastResort { local_family, clblast };
+
+/// A problem, from an operation's self_test.hpp, can be remade at any size with a known answer.
+template <class T>
+concept Problem = requires(T problem, const Extents& extents, SelfTest& test) {
+  { T::name } -> std::convertible_to<std::string_view>;  // for messages
+  { problem.type() } -> std::same_as<Type>;
+  { problem.extents() } -> std::same_as<Extents>;
+  problem.resized(extents);                               // with the same layouts and no buffers
+  { problem.set_up(test) } -> std::same_as<KnownAnswer>;  // supplies a resized one's operands
+};
+
+/// A step derives from a problem, and says how to run it. Its own members need defaults, which
+/// are their values in a self-test.
+template <class T>
+concept Step = Problem<T> &&
+    requires(const T step, const plan::Target& target, runtime::Call& call) {
+  T{step.resized(step.extents())};
+  Launches(step.plan(target).launches());  // every kernel that `launch` itself starts
+  step.launch(call, step.plan(target));
+  requires T::last_resort == LastResort::local_family || requires { step.run_on_clblast(call); };
+};
+
 /// The families that one step tries: the context's own, then the local one, then CLBlast.
 class Route {
  public:
-  Route(const runtime::Call& call, std::string_view operation, Type type, bool ends_in_clblast);
+  Route(const runtime::Call& call, std::string_view operation, Type type, LastResort last_resort);
 
   bool is_at_clblast() const { return at_clblast_; }
   plan::Target& target() { return target_; }
@@ -38,12 +57,12 @@ class Route {
   std::string failures_;
 };
 
-bool needs_check(const runtime::Session& session, Launches launches);
+bool needs_self_test(const runtime::Session& session, Launches launches);
 bool have_same_kernels(Launches first, Launches second);
-/// Passes or fails the kernels that have no verdict yet. Throws BuildError if there is a mistake.
-void record_verdict(runtime::Session& session, Launches launches, const std::string& mistake);
+/// Passes or fails the kernels that are still untested. Throws BuildError if there is a fault.
+void record_self_test(runtime::Session& session, Launches launches, const std::string& fault);
 
-/// A problem on which a check can run, and the device to plan it for.
+/// A problem on which a self-test can run, and the device to plan it for.
 struct Sample {
   Extents extents;
   DeviceFacts facts;
@@ -55,14 +74,14 @@ inline plan::Target with_facts(plan::Target target, const DeviceFacts& facts) {
 }
 
 /// The smallest problem found for which the planner chooses the very kernels of `launches`.
-template <class Step>
-std::optional<Sample> sample_for(const Step& step, const plan::Target& target, Launches launches) {
+template <class S>
+std::optional<Sample> sample_for(const S& step, const plan::Target& target, Launches launches) {
   std::optional<Sample> smallest;
   DeviceFacts facts = *target.facts;
   // With fewer compute units to fill, a planner turns to its large tiles much sooner.
   for (; facts.compute_units > 0; facts.compute_units /= 4) {
     const auto extents = sample_extents(step.extents(), [&](const Extents& tried) {
-      const auto plan = Step{step.resized(tried)}.plan(with_facts(target, facts));
+      const auto plan = S{step.resized(tried)}.plan(with_facts(target, facts));
       return have_same_kernels(plan.launches(), launches);
     });
     if (extents && (!smallest || extents->volume() < smallest->extents.volume())) {
@@ -72,29 +91,28 @@ std::optional<Sample> sample_for(const Step& step, const plan::Target& target, L
   return smallest;
 }
 
-template <class Step>
-void check_kernels(const runtime::Call& call, const Step& step, const plan::Target& target,
-                   Launches launches) {
+template <Step S>
+void self_test(const runtime::Call& call, const S& step, const plan::Target& target,
+               Launches launches) {
   const std::optional<Sample> sample = sample_for(step, target, launches);
   if (!sample) return;  // a later, smaller call may allow a check
-  Trial trial(call);
-  Step posed{step.resized(sample->extents)};
-  const Answer answer = posed.pose(trial);
-  posed.launch(trial.call(), posed.plan(with_facts(target, sample->facts)));
-  record_verdict(call.session(), launches, trial.mistake(answer));
+  SelfTest test(call);
+  S small{step.resized(sample->extents)};
+  const KnownAnswer answer = small.set_up(test);
+  small.launch(test.call(), small.plan(with_facts(target, sample->facts)));
+  record_self_test(call.session(), launches, test.check(answer));
 }
 
-template <class Step>
-void run(runtime::Call& call, const Step& step) {
-  constexpr bool ends_in_clblast = requires { step.hand_over(call); };
-  Route route(call, step.name, step.type(), ends_in_clblast);
+template <Step S>
+void run(runtime::Call& call, const S& step) {
+  Route route(call, S::name, step.type(), S::last_resort);
   while (!route.is_at_clblast()) {
     std::optional<decltype(step.plan(route.target()))> plan;
     try {
       plan = call.prepare([&](const plan::Target& target) { return step.plan(target); },
                           route.target());
-      if (needs_check(call.session(), plan->launches())) {
-        check_kernels(call, step, route.target(), plan->launches());
+      if (needs_self_test(call.session(), plan->launches())) {
+        self_test(call, step, route.target(), plan->launches());
       }
     } catch (const BuildError& failure) {
       route.give_up(failure);
@@ -105,7 +123,7 @@ void run(runtime::Call& call, const Step& step) {
     return;
   }
   route.announce(call);
-  if constexpr (ends_in_clblast) step.hand_over(call);
+  if constexpr (S::last_resort == LastResort::clblast) step.run_on_clblast(call);
 }
 
 }  // namespace cltile::fallback

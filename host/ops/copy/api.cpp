@@ -24,6 +24,8 @@ std::array<cl_ulong, 2> stored_bits(Scalar value, Type type) {
 }
 
 struct CopyStep : fallback::Copy {
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
   plan::SweepPlan plan(const plan::Target& target) const {
     return plan::plan_copy(target, from.type, from.shape, to.type, to.shape);
   }
@@ -33,6 +35,8 @@ struct CopyStep : fallback::Copy {
 };
 
 struct FillStep : fallback::Fill {
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
   plan::SweepPlan plan(const plan::Target& target) const {
     return plan::plan_fill(target, a.type, a.shape);
   }

@@ -9,10 +9,10 @@ Copy Copy::resized(const Extents& extents) const {
           sample_output(to, extents)};
 }
 
-Answer Copy::pose(Trial& trial) {
+KnownAnswer Copy::set_up(SelfTest& test) {
   const Pattern values = left_pattern(from);
-  trial.supply(from, values);
-  trial.supply(to, Pattern(to, output_period));
+  test.supply(from, values);
+  test.supply(to, Pattern(to, output_period));
   return {to, values};
 }
 
@@ -22,8 +22,8 @@ Fill Fill::resized(const Extents& extents) const {
   return {sample_scalar(type(), 5), sample_scalar(type(), -4), sample_output(a, extents)};
 }
 
-Answer Fill::pose(Trial& trial) {
-  trial.supply(a, Pattern(a, output_period));
+KnownAnswer Fill::set_up(SelfTest& test) {
+  test.supply(a, Pattern(a, output_period));
   return {a, [*this](plan::Count, plan::Count row, plan::Count col) {
             const Scalar value = row == col ? diagonal : elsewhere;
             return Value(value.re, value.im);

@@ -13,7 +13,7 @@ struct Copy {
   Type type() const { return to.type; }
   Extents extents() const;
   Copy resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 struct Fill {
@@ -24,7 +24,7 @@ struct Fill {
   Type type() const { return a.type; }
   Extents extents() const;
   Fill resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

@@ -21,7 +21,7 @@ struct InvertPlan {
 };
 
 struct ReportedInversion : fallback::Inversion {
-  /// Null in a known-answer check.
+  /// Null in a self-test.
   const ReportTargets* reports = nullptr;
 
   plan::InvertProblem problem(bool over_gemm) const {
@@ -34,6 +34,8 @@ struct ReportedInversion : fallback::Inversion {
 
 // CLBlast has no inverse, so the last resort is our blocked elimination over its gemm.
 struct InvertOverClblastStep : ReportedInversion {
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
   plan::LargeInvertPlan plan(const plan::Target& target) const {
     return plan::plan_large_invert(target, problem(true));
   }
@@ -43,6 +45,8 @@ struct InvertOverClblastStep : ReportedInversion {
 };
 
 struct InvertStep : ReportedInversion {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
   InvertPlan plan(const plan::Target& target) const {
     const plan::InvertProblem own = problem(false);
     const plan::InvertMethod method = plan::choose_invert_method(target, own);
@@ -74,7 +78,7 @@ struct InvertStep : ReportedInversion {
     }
   }
 
-  void hand_over(Call& call) const { fallback::run(call, InvertOverClblastStep{*this}); }
+  void run_on_clblast(Call& call) const { fallback::run(call, InvertOverClblastStep{*this}); }
 };
 
 }  // namespace

@@ -11,10 +11,10 @@ Inversion Inversion::resized(const Extents& extents) const {
           sample_input(x, extents.rows, extents.rows, extents.batch)};
 }
 
-Answer Inversion::pose(Trial& trial) {
+KnownAnswer Inversion::set_up(SelfTest& test) {
   const RotatedMatrix matrix(a);
-  trial.supply(a, matrix);
-  trial.supply(x, Pattern(x, output_period));
+  test.supply(a, matrix);
+  test.supply(x, Pattern(x, output_period));
   return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
 }
 
@@ -31,14 +31,14 @@ Solution Solution::resized(const Extents& extents) const {
 }
 
 // B is made of columns of the identity, so X is made of columns of the inverse.
-Answer Solution::pose(Trial& trial) {
+KnownAnswer Solution::set_up(SelfTest& test) {
   const plan::Count n = a.shape.rows;
   const RotatedMatrix matrix(a);
-  trial.supply(a, matrix);
-  trial.supply(b, [&](plan::Count, plan::Count row, plan::Count col) {
+  test.supply(a, matrix);
+  test.supply(b, [&](plan::Count, plan::Count row, plan::Count col) {
     return Value(row == 3 * col % n ? 1 : 0);
   });
-  trial.supply(x, Pattern(x, output_period));
+  test.supply(x, Pattern(x, output_period));
   const auto expected = [=](plan::Count item, plan::Count row, plan::Count col) {
     return matrix.inverse(item, row, 3 * col % n);
   };

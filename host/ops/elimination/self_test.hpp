@@ -48,7 +48,7 @@ struct Inversion {
   Type type() const { return x.type; }
   Extents extents() const;
   Inversion resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 /// X = A⁻¹·B
@@ -59,7 +59,7 @@ struct Solution {
   Type type() const { return x.type; }
   Extents extents() const;
   Solution resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

@@ -66,7 +66,9 @@ void launch_solution(Call& call, const plan::SolvePlan& plan, const fallback::So
 
 template <GemmBy gemm_by>
 struct SolveStep : fallback::Solution {
-  /// Null in a known-answer check.
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
+  /// Null in a self-test.
   const runtime::Lease* reports = nullptr;
 
   plan::SolvePlan plan(const plan::Target& target) const {
@@ -84,7 +86,9 @@ struct SolveStep : fallback::Solution {
 };
 
 struct FirstSolveStep : SolveStep<GemmBy::first_that_works> {
-  void hand_over(Call& call) const {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
+  void run_on_clblast(Call& call) const {
     fallback::run(call, SolveStep<GemmBy::clblast>{{a, b, x}, reports});
   }
 };

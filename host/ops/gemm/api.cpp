@@ -6,7 +6,7 @@
 #include "host/core/checks.hpp"
 #include "host/fallback/route.hpp"
 #include "host/inspect/verify.hpp"
-#include "host/ops/gemm/hand_over.hpp"
+#include "host/ops/gemm/on_clblast.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 #include "host/ops/gemm/product_blocks.hpp"
 #include "host/ops/gemm/verify.hpp"
@@ -36,6 +36,8 @@ void check_product_shapes(const Checks& checks, const Checked& a, const Checked&
 }
 
 struct ProductStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
   plan::GemmPlan plan(const plan::Target& target) const {
     return plan::plan_gemm(target, {c.type, a.shape, b.shape, c.shape});
   }
@@ -52,11 +54,13 @@ struct ProductStep : fallback::Product {
     call.launch(plan.sum_parts.launch, result, alpha_value, beta_value, plan.cut.parts, sums,
                 plan.sum_parts.sweep);
   }
-  void hand_over(Call& call) const { hand_over_product(call, *this); }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };
 
 // A large product of emulated doubles: see kernels/emulated/rows.cl.
 struct PairProductStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
   plan::PairGemmPlan plan(const plan::Target& target) const {
     return plan::plan_pair_gemm(target, {c.type, a.shape, b.shape, c.shape});
   }
@@ -75,10 +79,13 @@ struct PairProductStep : fallback::Product {
     call.launch(plan.join.launch, a, b, c, Coefficient{c.type, alpha}, Coefficient{c.type, beta},
                 sums.operand(), a_ranges, b_ranges, plan.join.sweep);
   }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };
 
 // A product with k = 0.
 struct ScaleStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
   plan::SweepPlan plan(const plan::Target& target) const {
     return plan::plan_sum_parts(target, c.type, c.shape, 0);
   }
@@ -86,7 +93,7 @@ struct ScaleStep : fallback::Product {
     call.launch(plan.launch, c, Coefficient{c.type, 0}, Coefficient{c.type, beta}, cl_int{0},
                 call.scratch(0), plan.sweep);
   }
-  void hand_over(Call& call) const { hand_over_product(call, *this); }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };
 
 void enqueue_product(Call& call, const fallback::Product& product) {
@@ -119,7 +126,7 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
   }
   if (alpha != 0 && !a.empty()) {
     const fallback::Product product{alpha, a, b, beta, c};
-    by == GemmBy::clblast ? hand_over_product(call, product) : enqueue_product(call, product);
+    by == GemmBy::clblast ? gemm_on_clblast(call, product) : enqueue_product(call, product);
   } else if (beta != 1) {
     const Operand none{nullptr, c.type, {}};
     fallback::run(call, ScaleStep{{0, none, none, beta, c}});

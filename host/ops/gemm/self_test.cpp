@@ -10,13 +10,13 @@ Product Product::resized(const Extents& extents) const {
           sample_output(c, extents)};
 }
 
-Answer Product::pose(Trial& trial) {
+KnownAnswer Product::set_up(SelfTest& test) {
   const Pattern left = left_pattern(a);
   const Pattern right(b, right_period);
   const Pattern old(c, output_period);
-  trial.supply(a, left);
-  trial.supply(b, right);
-  trial.supply(c, old);
+  test.supply(a, left);
+  test.supply(b, right);
+  test.supply(c, old);
   // A has few distinct rows and B few distinct columns, so each sum is worked out once.
   std::vector<std::optional<Value>> sums(left_period * right_period);
   return {c, [=, *this](plan::Count item, plan::Count row, plan::Count col) mutable {

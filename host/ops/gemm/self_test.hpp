@@ -17,7 +17,7 @@ struct Product {
   Type type() const { return c.type; }
   Extents extents() const;
   Product resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

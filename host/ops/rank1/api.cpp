@@ -3,7 +3,7 @@
 #include "host/core/checks.hpp"
 #include "host/fallback/route.hpp"
 #include "host/inspect/verify.hpp"
-#include "host/ops/gemm/hand_over.hpp"
+#include "host/ops/gemm/on_clblast.hpp"
 #include "host/ops/gemm/verify.hpp"
 #include "host/ops/steps.hpp"
 
@@ -12,12 +12,14 @@ namespace ops {
 namespace {
 
 struct UpdateStep : fallback::Update {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
   auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
   void launch(Call& call, const plan::SweepPlan& plan) const {
     call.launch(plan.launch, x, y, a, runtime::Coefficient{a.type, alpha}, region,
                 cl_int{real_diagonal}, plan.sweep);
   }
-  void hand_over(Call& call) const { hand_over_update(call, *this); }
+  void run_on_clblast(Call& call) const { rank1_on_clblast(call, *this); }
 };
 
 plan::Region mirrored(plan::Region region) {

@@ -18,13 +18,13 @@ Update Update::resized(Extents extents) const {
           real_diagonal};
 }
 
-Answer Update::pose(Trial& trial) {
+KnownAnswer Update::set_up(SelfTest& test) {
   const Pattern down = left_pattern(x);
   const Pattern across(y, right_period);
   const Pattern old(a, output_period);
-  trial.supply(x, down);
-  trial.supply(y, across);
-  trial.supply(a, old);
+  test.supply(x, down);
+  test.supply(y, across);
+  test.supply(a, old);
   return {a, [=, *this](plan::Count item, plan::Count row, plan::Count col) {
             Value value = old(item, row, col);
             if (region == plan::Region::upper && row > col) return value;

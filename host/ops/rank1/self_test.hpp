@@ -18,7 +18,7 @@ struct Update {
   Type type() const { return a.type; }
   Extents extents() const;
   Update resized(Extents extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

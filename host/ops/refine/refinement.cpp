@@ -34,7 +34,9 @@ void enqueue_newton_rounds(Call& call, const plan::RefinePlan& plan, const Opera
 }
 
 struct RefineStep : fallback::Refinement {
-  /// Null in a known-answer check.
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
+  /// Null in a self-test.
   const ReportTargets* reports = nullptr;
 
   plan::RefinePlan plan(const plan::Target& target) const {

@@ -7,10 +7,10 @@ Refinement Refinement::resized(const Extents& extents) const {
   return {inversion.a, inversion.x};
 }
 
-Answer Refinement::pose(Trial& trial) {
+KnownAnswer Refinement::set_up(SelfTest& test) {
   const RotatedMatrix matrix(a);
-  trial.supply(a, matrix);
-  trial.supply(x, [&](plan::Count item, plan::Count row, plan::Count col) {
+  test.supply(a, matrix);
+  test.supply(x, [&](plan::Count item, plan::Count row, plan::Count col) {
     return matrix.inverse(item, row, col) * (1 + 0x1p-8 * static_cast<double>(1 + (row + col) % 3));
   });
   return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};

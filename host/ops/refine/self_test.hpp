@@ -15,7 +15,7 @@ struct Refinement {
   Type type() const { return x.type; }
   Extents extents() const { return Inversion{a, x}.extents(); }
   Refinement resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

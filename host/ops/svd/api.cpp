@@ -51,7 +51,9 @@ void launch_values(Call& call, const plan::SingularValuesPlan& plan, const Opera
 }
 
 struct SpectrumStep : fallback::Spectrum {
-  /// Null in a known-answer check.
+  static constexpr auto last_resort = fallback::LastResort::local_family;
+
+  /// Null in a self-test.
   const runtime::Lease* spoilt = nullptr;
 
   plan::SingularValuesPlan plan(const plan::Target& target) const {

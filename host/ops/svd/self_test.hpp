@@ -14,7 +14,7 @@ struct Spectrum {
   Type type() const { return a.type; }
   Extents extents() const;
   Spectrum resized(const Extents& extents) const;
-  Answer pose(Trial& trial);
+  KnownAnswer set_up(SelfTest& test);
 };
 
 }  // namespace cltile::fallback

@@ -1,4 +1,4 @@
-#include "host/fallback/trial.hpp"
+#include "host/fallback/self_test.hpp"
 
 #include <fmt/core.h>
 
@@ -139,12 +139,12 @@ Operand sample_output(const Operand& model, const Extents& extents) {
   return output;
 }
 
-Trial::Trial(const runtime::Call& outer)
+SelfTest::SelfTest(const runtime::Call& outer)
     : queue_(outer.session().context, outer.session().device),
       scratch_(outer.session().context, outer.session().facts.max_allocation, 0),
       call_(outer, queue_.get(), scratch_) {}
 
-void Trial::supply(Operand& operand, const Values& values) {
+void SelfTest::supply(Operand& operand, const Values& values) {
   std::vector bytes(bytes_spanned(operand), std::byte{0xff});  // NaN in every type
   const std::size_t size = size_of(operand.type);
   for_each_element(operand.shape, [&](Count item, Count row, Count col, Count position) {
@@ -156,7 +156,7 @@ void Trial::supply(Operand& operand, const Values& values) {
   operand.buffer = buffers_.back().get();
 }
 
-std::string Trial::mistake(const Answer& answer) {
+std::string SelfTest::check(const KnownAnswer& answer) {
   const Operand& output = answer.output;
   std::vector<std::byte> bytes(bytes_spanned(output));
   runtime::check(clEnqueueReadBuffer(queue_.get(), output.buffer, CL_TRUE, 0, bytes.size(),

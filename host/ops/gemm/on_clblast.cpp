@@ -1,6 +1,6 @@
 // Everything goes through CLBlast's gemm, in blocks that bound the scratch memory. A block that
 // CLBlast cannot take where it lies is staged by our copy kernel.
-#include "host/ops/gemm/hand_over.hpp"
+#include "host/ops/gemm/on_clblast.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -108,7 +108,7 @@ void clear_imaginary_diagonal(Call& call, const Operand& a) {
 
 }  // namespace
 
-void hand_over_product(Call& call, const fallback::Product& product) {
+void gemm_on_clblast(Call& call, const fallback::Product& product) {
   if (!product.a.empty()) {
     multiply_by_clblast(call, product);
   } else if (product.beta == 0) {
@@ -118,7 +118,7 @@ void hand_over_product(Call& call, const fallback::Product& product) {
   }
 }
 
-void hand_over_update(Call& call, const fallback::Update& update) {
+void rank1_on_clblast(Call& call, const fallback::Update& update) {
   if (update.region == plan::Region::whole) {
     multiply_by_clblast(call, {update.alpha, update.x, update.y.transposed(), 1, update.a});
     return;

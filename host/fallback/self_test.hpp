@@ -1,4 +1,4 @@
-// A known-answer check: sample matrices, and a private queue that waits for nothing else.
+// A self-test: small matrices with a known answer, and a private queue that waits for nothing else.
 #pragma once
 
 #include <array>
@@ -34,22 +34,22 @@ runtime::Operand sample_input(const runtime::Operand& model, plan::Count rows, p
 /// The same, but never running along rows, as planners require of an output.
 runtime::Operand sample_output(const runtime::Operand& model, const Extents& extents);
 
-struct Answer {
+struct KnownAnswer {
   runtime::Operand output;
   Values expected;
   /// How many times the type's usual tolerance the result may be off.
   double slack = 1;
 };
 
-class Trial {
+class SelfTest {
  public:
-  explicit Trial(const runtime::Call& outer);
+  explicit SelfTest(const runtime::Call& outer);
 
   runtime::Call& call() { return call_; }
   /// Gives a sample operand a buffer that holds these values.
   void supply(runtime::Operand& operand, const Values& values);
   /// Waits, and describes the first wrong element. Empty if there is none.
-  std::string mistake(const Answer& answer);
+  std::string check(const KnownAnswer& answer);
 
  private:
   cl::CommandQueue queue_;

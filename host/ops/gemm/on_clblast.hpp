@@ -6,7 +6,7 @@
 
 namespace cltile::ops {
 
-void hand_over_product(runtime::Call& call, const fallback::Product& product);
-void hand_over_update(runtime::Call& call, const fallback::Update& update);
+void gemm_on_clblast(runtime::Call& call, const fallback::Product& product);
+void rank1_on_clblast(runtime::Call& call, const fallback::Update& update);
 
 }  // namespace cltile::ops
