@@ -1,5 +1,16 @@
-# cltile_benchmarks: Google Benchmark over the shared cases, beside every peer that is installed.
-if(NOT TARGET cltile_benchmark OR NOT UNIX)
+# The harness, the reports and the peers that need only OpenCL. `cltile bench` links them too.
+cltile_sources(harness harness)
+cltile_sources(reports reports)
+add_library(cltile_benchmark STATIC ${harness} ${reports}
+  peers/clblast.cpp peers/cltile.cpp peers/limits.cpp)
+cltile_conventions(cltile_benchmark)
+target_link_libraries(cltile_benchmark PUBLIC cltile_internal PRIVATE cltile_formats)
+# Optimised in every build, because it makes and checks millions of entries.
+set_source_files_properties(harness/operand.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2> SKIP_UNITY_BUILD_INCLUSION ON)
+
+# cltile_benchmarks: Google Benchmark over the same cases, beside every peer that is installed.
+if(NOT (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND UNIX))
   return()
 endif()
 find_package(benchmark REQUIRED)
@@ -7,8 +18,8 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 
-cltile_sources(peers peers)
-add_executable(cltile_benchmarks main.cpp cold.cpp ${peers})
+add_executable(cltile_benchmarks main.cpp cold.cpp
+  peers/cuda.cpp peers/openblas.cpp peers/viennacl.cpp)
 cltile_conventions(cltile_benchmarks)
 target_link_libraries(cltile_benchmarks PRIVATE
   cltile_benchmark benchmark::benchmark CLI11::CLI11 PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
@@ -27,7 +38,7 @@ endif()
 # Only this module links to CUDA. The program looks for it in the library folder at run time.
 find_package(CUDAToolkit 11.5 QUIET)
 if(TARGET CUDA::cublas AND TARGET CUDA::cusolver)
-  add_library(cltile_cuda_peers MODULE cuda/module.cpp)
+  add_library(cltile_cuda_peers MODULE peers/cuda/module.cpp)
   cltile_conventions(cltile_cuda_peers)
   target_include_directories(cltile_cuda_peers PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(cltile_cuda_peers PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)

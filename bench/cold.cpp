@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <system_error>
 
-#include "tools/benchmark/peers/clblast.hpp"
-#include "tools/benchmark/peers/cltile.hpp"
+#include "bench/peers/clblast.hpp"
+#include "bench/peers/cltile.hpp"
 
 namespace cltile::benchmark {
 namespace {

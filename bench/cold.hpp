@@ -1,7 +1,7 @@
 // The first call of a fresh process with every kernel cache off.
 #pragma once
 
-#include "tools/benchmark/runner.hpp"
+#include "bench/harness/runner.hpp"
 
 namespace cltile::benchmark {
 

@@ -6,14 +6,14 @@
 #include <iostream>
 
 #include "bench/cold.hpp"
+#include "bench/harness/score.hpp"
+#include "bench/peers/clblast.hpp"
+#include "bench/peers/cltile.hpp"
 #include "bench/peers/cuda.hpp"
+#include "bench/peers/limits.hpp"
 #include "bench/peers/openblas.hpp"
 #include "bench/peers/viennacl.hpp"
-#include "tools/benchmark/peers/clblast.hpp"
-#include "tools/benchmark/peers/cltile.hpp"
-#include "tools/benchmark/peers/limits.hpp"
-#include "tools/benchmark/reports/outputs.hpp"
-#include "tools/benchmark/verdicts.hpp"
+#include "bench/reports/outputs.hpp"
 
 namespace cltile::benchmark {
 namespace {
@@ -111,7 +111,7 @@ bool run_benchmarks(const Arguments& arguments, const std::string& program) {
   run.limits = measure_limits(runner.context());
   run.settle_fma_limits();
   for (const SpeedTarget& target : targets_for(runner.context().facts())) {
-    run.verdicts.push_back(judge(target, run));
+    run.scores.push_back(score_of(target, run));
   }
   write_outputs(outputs, run);
   return !run.cltile_failed();

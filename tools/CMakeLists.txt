@@ -13,8 +13,6 @@ target_link_libraries(cltile_formats PUBLIC cltile_internal PRIVATE FastFloat::f
 # As one unit, the parsers' small functions are inlined into the loops that call them.
 set_target_properties(cltile_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-add_subdirectory(benchmark)
-
 cltile_sources(command_sources command)
 add_executable(cltile_command ${command_sources})
 cltile_conventions(cltile_command)

@@ -1,7 +1,7 @@
 // cuBLAS and cuSOLVER. They live in a module beside the program, so that it starts without them.
 #pragma once
 
-#include "tools/benchmark/problem.hpp"
+#include "bench/harness/problem.hpp"
 
 namespace cltile::benchmark {
 

@@ -6,8 +6,8 @@
 #include <ctime>
 #include <thread>
 
+#include "bench/harness/operation.hpp"
 #include "bench/peers/lapack.hpp"
-#include "tools/benchmark/operation.hpp"
 
 namespace cltile::benchmark {
 namespace {

@@ -1,7 +1,7 @@
 // OpenBLAS and its LAPACK, on host copies of the operands.
 #pragma once
 
-#include "tools/benchmark/problem.hpp"
+#include "bench/harness/problem.hpp"
 
 namespace cltile::benchmark {
 

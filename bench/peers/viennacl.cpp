@@ -6,7 +6,7 @@
 #include <viennacl/linalg/lu.hpp>
 #include <viennacl/matrix.hpp>
 
-#include "tools/benchmark/operation.hpp"
+#include "bench/harness/operation.hpp"
 
 namespace cltile::benchmark {
 namespace {

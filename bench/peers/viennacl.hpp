@@ -1,7 +1,7 @@
 // ViennaCL's LU factorisation, as a way to invert on the same queue.
 #pragma once
 
-#include "tools/benchmark/problem.hpp"
+#include "bench/harness/problem.hpp"
 
 namespace cltile::benchmark {
 

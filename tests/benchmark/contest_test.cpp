@@ -3,12 +3,12 @@
 
 #include <cltile/operations.hpp>
 
+#include "bench/harness/selection.hpp"
+#include "bench/harness/timing.hpp"
+#include "bench/peers/clblast.hpp"
+#include "bench/peers/cltile.hpp"
+#include "bench/peers/limits.hpp"
 #include "tests/support/device_matrix.hpp"
-#include "tools/benchmark/peers/clblast.hpp"
-#include "tools/benchmark/peers/cltile.hpp"
-#include "tools/benchmark/peers/limits.hpp"
-#include "tools/benchmark/selection.hpp"
-#include "tools/benchmark/timing.hpp"
 
 namespace cltile::benchmark {
 namespace {

@@ -1,14 +1,14 @@
-// Reports and verdicts, from a made-up run.
+// Reports and scores, from a made-up run.
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 
-#include "tools/benchmark/operation.hpp"
-#include "tools/benchmark/reports/charts.hpp"
-#include "tools/benchmark/reports/data.hpp"
-#include "tools/benchmark/reports/page.hpp"
-#include "tools/benchmark/reports/tables.hpp"
-#include "tools/benchmark/verdicts.hpp"
+#include "bench/harness/operation.hpp"
+#include "bench/harness/score.hpp"
+#include "bench/reports/charts.hpp"
+#include "bench/reports/data.hpp"
+#include "bench/reports/page.hpp"
+#include "bench/reports/tables.hpp"
 
 namespace cltile::benchmark {
 namespace {
@@ -30,9 +30,9 @@ Run made_up_run(std::string device = "Example") {
           .results = {made_up_product(100, 40, 2), made_up_product(1000, 160, 8)}};
 }
 
-Verdict verdict_on(const Run& run, std::string_view job, std::string_view unit) {
+Score score_on(const Run& run, std::string_view job, std::string_view unit) {
   for (const SpeedTarget& target : cpu_targets()) {
-    if (target.job == job && target.unit == unit) return judge(target, run);
+    if (target.job == job && target.unit == unit) return score_of(target, run);
   }
   throw std::logic_error("no such target");
 }
@@ -77,41 +77,41 @@ TEST(Reports, DrawARunWithNoResults) {
   EXPECT_THAT(as_svg(chart_named("gemm/float", run)), Not(ContainsRegex("nan|inf")));
 }
 
-TEST(Verdicts, NeedBothTheMeanAndTheWorstCase) {
+TEST(Scores, NeedBothTheMeanAndTheWorstCase) {
   auto run = made_up_run();
-  const auto verdict = [&] { return verdict_on(run, "gemm, all shapes", "× best CLBlast"); };
-  EXPECT_DOUBLE_EQ(verdict().mean, 4);
-  EXPECT_DOUBLE_EQ(verdict().worst, 2);
-  EXPECT_EQ(verdict().worst_case, "gemm/float/square/100x100x100/rrr");
-  EXPECT_TRUE(verdict().met);
+  const auto score = [&] { return score_on(run, "gemm, all shapes", "× best CLBlast"); };
+  EXPECT_DOUBLE_EQ(score().mean, 4);
+  EXPECT_DOUBLE_EQ(score().worst, 2);
+  EXPECT_EQ(score().worst_case, "gemm/float/square/100x100x100/rrr");
+  EXPECT_TRUE(score().met);
   run.results = {made_up_product(100, 40, 0.9), made_up_product(1000, 160, 100)};
-  EXPECT_FALSE(verdict().met);
+  EXPECT_FALSE(score().met);
   run.results = {made_up_product(100, 40, 2.9)};
-  EXPECT_FALSE(verdict().met);
+  EXPECT_FALSE(score().met);
 }
 
-TEST(Verdicts, TakeTheFasterOfStockAndTuned) {
+TEST(Scores, TakeTheFasterOfStockAndTuned) {
   auto run = made_up_run();
   run.results[1].timings.push_back({names::clblast_tuned, 0.025});
-  EXPECT_DOUBLE_EQ(verdict_on(run, "gemm, all shapes", "× best CLBlast").mean, 2);
+  EXPECT_DOUBLE_EQ(score_on(run, "gemm, all shapes", "× best CLBlast").mean, 2);
 }
 
-TEST(Verdicts, CompareACaseWithItsNeighbour) {
+TEST(Scores, CompareACaseWithItsNeighbour) {
   auto run = made_up_run();
   run.results.push_back(made_up_product(1000, 120, 1, Type::complex64));
-  const Verdict verdict = verdict_on(run, "complex gemm, sides ≥ 1000", "× real");
-  EXPECT_DOUBLE_EQ(verdict.worst, 0.75);
-  EXPECT_EQ(verdict.outcome(), "MISSED");
+  const Score score = score_on(run, "complex gemm, sides ≥ 1000", "× real");
+  EXPECT_DOUBLE_EQ(score.worst, 0.75);
+  EXPECT_EQ(score.outcome(), "MISSED");
 }
 
-TEST(Verdicts, AreNeverMetWithoutEvidence) {
+TEST(Scores, AreNeverMetWithoutCases) {
   auto run = made_up_run();
-  EXPECT_EQ(verdict_on(run, "gemm, ≥ 10 Mflop", "× OpenBLAS").outcome(), "not run");
-  EXPECT_EQ(verdict_on(run, "gemm scratch", " MiB").outcome(), "met");
+  EXPECT_EQ(score_on(run, "gemm, ≥ 10 Mflop", "× OpenBLAS").outcome(), "not run");
+  EXPECT_EQ(score_on(run, "gemm scratch", " MiB").outcome(), "met");
   run.results[0].scratch_bytes = 65 << 20;
-  EXPECT_EQ(verdict_on(run, "gemm scratch", " MiB").outcome(), "MISSED");
+  EXPECT_EQ(score_on(run, "gemm scratch", " MiB").outcome(), "MISSED");
   run.results[0].timings[0] = {.peer = names::cltile, .failure = "wrong answer"};
-  EXPECT_EQ(verdict_on(run, "gemm, all shapes", "× best CLBlast").outcome(), "MISSED");
+  EXPECT_EQ(score_on(run, "gemm, all shapes", "× best CLBlast").outcome(), "MISSED");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tools/benchmark/selection.hpp"
+#include "bench/harness/selection.hpp"
 
 #include <gmock/gmock.h>
 

@@ -5,10 +5,10 @@
 #include <iostream>
 #include <memory>
 
-#include "tools/benchmark/peers/clblast.hpp"
-#include "tools/benchmark/peers/limits.hpp"
-#include "tools/benchmark/reports/outputs.hpp"
-#include "tools/benchmark/runner.hpp"
+#include "bench/harness/runner.hpp"
+#include "bench/peers/clblast.hpp"
+#include "bench/peers/limits.hpp"
+#include "bench/reports/outputs.hpp"
 #include "tools/command/subcommand.hpp"
 
 namespace cltile::command {

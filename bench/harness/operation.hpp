@@ -1,0 +1,61 @@
+// What the benchmarks know of an operation. Each is one file under operations/.
+#pragma once
+
+#include <memory>
+#include <random>
+#include <span>
+
+#include "bench/harness/problem.hpp"
+
+namespace cltile::benchmark {
+
+/// Which runs include a sample. Each value includes those before it.
+enum class Reach {
+  quick,  ///< `cltile bench`
+  full,   ///< cltile_benchmarks
+  gpu,    ///< the same on a GPU
+};
+
+/// A listed shape. A selection turns it into cases, by choosing types and layouts.
+struct Sample {
+  std::string_view kind;
+  Sizes sizes;
+  Reach reach = Reach::full;
+  std::size_t batch = 1;
+  std::size_t stride = 0;
+  /// The layouts that users bring; empty for all row-major.
+  std::string_view layouts{};
+  /// Whether a full run adds the complex types and half, or every mix of layouts.
+  bool every_type = false;
+  bool every_layout = false;
+};
+
+struct Operation {
+  std::string_view name;
+  std::size_t dimensions;  ///< the sizes in a shape
+  std::size_t matrices;    ///< the letters in a case's layouts
+  bool has_half;
+  bool bound_by_memory;
+  /// For one real matrix of a batch.
+  double (*flops)(std::span<const double> sizes);
+  std::vector<Sample> (*samples)();
+  /// Null where random shapes would tell nothing new.
+  Sizes (*random_sizes)(std::mt19937_64& random);
+  std::unique_ptr<Problem> (*make_problem)(const Context& context, const Case& job);
+};
+
+extern const Operation gemm_operation, rank1_operation, invert_operation, solve_operation,
+    singular_values_operation;
+
+inline constexpr std::array all_operations{&gemm_operation, &rank1_operation, &invert_operation,
+                                           &solve_operation, &singular_values_operation};
+
+template <class Derived>
+std::unique_ptr<Problem> make_problem(const Context& context, const Case& job) {
+  return std::make_unique<Derived>(context, job);
+}
+
+/// A size from 1 to `largest` whose logarithm is uniform. Equal on every platform.
+std::size_t random_size(std::mt19937_64& random, double largest);
+
+}  // namespace cltile::benchmark
