@@ -10,14 +10,17 @@
 #include <charconv>
 #include <cltile/error.hpp>
 #include <fstream>
+#include <sstream>
+#include <utility>
 
+#include "host/runtime/released_sources.hpp"
 #include "host/runtime/sources.hpp"
 
 namespace cltile::runtime {
 namespace {
 
 constexpr std::string_view bundle_magic = "cltile-bundle ";
-constexpr std::uint64_t bundle_version = 1;
+constexpr std::uint64_t bundle_version = 2;
 constexpr std::uint64_t largest_bundle = 1024 * plan::mebibyte;
 constexpr std::size_t longest_bundle_header = 128;
 constexpr std::size_t longest_bundle_text = 4096;
@@ -65,15 +68,21 @@ class FieldReader {
   std::string_view rest_;
 };
 
-// Needs only the first bytes, so that a wrong file is refused unread. Gives the body's digest.
-std::string_view read_header(FieldReader& reader, std::uint64_t total_size) {
+struct BundleHeader {
+  std::uint64_t version;
+  std::string_view digest;  // of the body
+};
+
+// Needs only the first bytes, so that a wrong file is refused unread.
+BundleHeader read_header(FieldReader& reader, std::uint64_t total_size) {
   const std::size_t available = reader.rest().size();
   if (!bundle_magic.starts_with(reader.rest().substr(0, bundle_magic.size()))) {
     throw InvalidArgument("it is not a bundle from `cltile compile`");
   }
   reader.take(bundle_magic.size() - 1, ' ');
-  if (const std::uint64_t version = reader.number(); version != bundle_version) {
-    throw InvalidArgument(fmt::format("its format has version {}, but this cltile reads version {}",
+  const std::uint64_t version = reader.number();
+  if (version < 1 || version > bundle_version) {
+    throw InvalidArgument(fmt::format("its format has version {}, but this cltile reads 1 to {}",
                                       version, bundle_version));
   }
   const std::uint64_t stated = reader.number();
@@ -84,7 +93,16 @@ std::string_view read_header(FieldReader& reader, std::uint64_t total_size) {
                                       present < stated ? "truncated" : "damaged", present, stated));
   }
   if (total_size > largest_bundle) throw InvalidArgument("it is larger than 1 GiB");
-  return digest;
+  return {version, digest};
+}
+
+std::string source_in_first_format(std::string_view all_sources, std::string_view program) {
+  for (const auto& [file, digest] : first_release_sources) {
+    if (all_sources == first_release_digest && file == file_of_program(program)) {
+      return std::string(digest);
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -94,13 +112,15 @@ std::string digest_of(std::string_view bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::string sources_digest() {
-  std::string all;
-  for (const EmbeddedFile& file : embedded_files()) {
-    append_field(all, file.path);
-    append_field(all, file.text);
+// Without the #line marks, which change only what a build log says.
+std::optional<std::string> source_digest(std::string_view file) {
+  if (std::ranges::count(embedded_files(), file, &EmbeddedFile::path) == 0) return std::nullopt;
+  std::istringstream source(expanded_source(file));
+  std::string code;
+  for (std::string line; std::getline(source, line);) {
+    if (!line.starts_with("#line ")) code += line + '\n';
   }
-  return digest_of(all);
+  return digest_of(code);
 }
 
 std::string identity_of(const DeviceFacts& facts) {
@@ -112,15 +132,24 @@ std::string program_name(const plan::KernelSpec& spec) {
   return fmt::format("{} in {} with {}", spec.name(), spec.file(), spec.build_options());
 }
 
+std::string_view file_of_program(std::string_view name) {
+  constexpr std::string_view before = " in ";
+  const std::size_t start = name.find(before);
+  if (start == std::string_view::npos) return {};
+  name.remove_prefix(start + before.size());
+  return name.substr(0, name.find(' '));
+}
+
 std::string encode_bundle(const Bundle& bundle) {
   std::string body;
   append_field(body, format_names.at(static_cast<std::size_t>(bundle.format)));
-  append_field(body, bundle.sources);
+  append_field(body, bundle.recipe);
   append_field(body, bundle.target);
   append_field(body, bundle.options);
   for (const auto& [name, program] : bundle.programs) {
     append_field(body, name);
-    append_field(body, program);
+    append_field(body, program.source);
+    append_field(body, program.bytes);
   }
   return fmt::format("{}{} {} {}\n{}", bundle_magic, bundle_version, body.size(), digest_of(body),
                      body);
@@ -128,16 +157,20 @@ std::string encode_bundle(const Bundle& bundle) {
 
 Bundle decode_bundle(std::string_view bytes) {
   FieldReader reader(bytes);
-  const std::string_view digest = read_header(reader, bytes.size());
+  const auto [version, digest] = read_header(reader, bytes.size());
   if (digest != digest_of(reader.rest())) {
     throw InvalidArgument("it is damaged: its checksum does not match");
   }
   const auto format = std::ranges::find(format_names, reader.text()) - format_names.begin();
   if (format == std::ssize(format_names)) FieldReader::refuse();
-  Bundle bundle{static_cast<ProgramFormat>(format), reader.text(), reader.text(), reader.text()};
+  Bundle bundle{static_cast<ProgramFormat>(format), reader.field(), reader.text(), reader.text()};
+  // Format 1 has the digest of all kernel files in the recipe's place.
+  const std::string all_sources = version == 1 ? std::exchange(bundle.recipe, "") : "";
   while (!reader.rest().empty()) {
     std::string name = reader.text();
-    if (!bundle.programs.emplace(std::move(name), reader.field()).second) FieldReader::refuse();
+    StoredProgram program{version == 1 ? source_in_first_format(all_sources, name) : reader.text(),
+                          reader.field()};
+    if (!bundle.programs.emplace(std::move(name), std::move(program)).second) FieldReader::refuse();
   }
   return bundle;
 }

@@ -5,6 +5,7 @@
 #include <cltile/device.hpp>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,24 +19,33 @@ enum class ProgramFormat {
   spirv,
 };
 
+struct StoredProgram {
+  std::string source{};  ///< the `source_digest` of its file when it was built; empty if unknown
+  std::string bytes{};
+
+  friend bool operator==(const StoredProgram&, const StoredProgram&) = default;
+};
+
 struct Bundle {
   ProgramFormat format = ProgramFormat::device;
-  std::string sources{};  ///< `sources_digest()` of the cltile that made it
+  std::string recipe{};   ///< what `cltile compile` was asked for; format 1 has none
   std::string target{};   ///< `identity_of` the device, or ocloc's name for it
   std::string options{};  ///< added to each program's own
-  std::map<std::string, std::string> programs{};  ///< by `program_name`
+  std::map<std::string, StoredProgram> programs{};  ///< by `program_name`
 
   friend bool operator==(const Bundle&, const Bundle&) = default;
 };
 
 /// 32 hexadecimal digits. It detects accidents, not forgery.
 std::string digest_of(std::string_view bytes);
-/// Changes with any kernel file.
-std::string sources_digest();
+/// Of a kernel file with all that it includes. Nothing for a file that this cltile does not have.
+std::optional<std::string> source_digest(std::string_view file);
 /// The device and its driver.
 std::string identity_of(const DeviceFacts& facts);
 /// The kernel, its file and its build options.
 std::string program_name(const plan::KernelSpec& spec);
+/// The file in a `program_name`.
+std::string_view file_of_program(std::string_view name);
 
 std::string encode_bundle(const Bundle& bundle);
 /// These two throw InvalidArgument with the cause, such as "it is truncated: ...".

@@ -100,7 +100,7 @@ std::optional<std::string> DiskCache::load(const std::string& key) const {
     if (program.empty()) return std::nullopt;
     std::error_code ignored;
     fs::last_write_time(file_of(key), fs::file_time_type::clock::now(), ignored);
-    return std::move(program.mapped());
+    return std::move(program.mapped().bytes);
   } catch (const InvalidArgument&) {
     return std::nullopt;
   }
@@ -114,7 +114,7 @@ void DiskCache::store(const std::string& key,
   file.exceptions(std::ios::failbit | std::ios::badbit);
   file.open(temporary.path, std::ios::binary);
   fs::permissions(temporary.path, fs::perms::owner_read | fs::perms::owner_write);
-  file << encode_bundle({.programs = {{key, binary()}}});
+  file << encode_bundle({.programs = {{key, {.bytes = binary()}}}});
   file.close();
   fs::rename(temporary.path, file_of(key));
   trim();

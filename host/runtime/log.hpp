@@ -52,6 +52,10 @@ class Log {
   void write_call(const CallRecord& record, std::string_view failure = {}) noexcept;
   /// For the calls that have finished by now. It never waits.
   void write_times() noexcept;
+  /// A line that belongs to no call, if the log is on.
+  void note(std::string_view line) noexcept {
+    if (is_on_) write(line);
+  }
   /// Writes even if the log is off.
   void write(std::string_view line) noexcept;
 

@@ -7,11 +7,14 @@
 
 #include "host/runtime/bundle.hpp"
 #include "host/runtime/kernel_cache.hpp"
+#include "host/runtime/log.hpp"
 #include "host/runtime/parallel.hpp"
 #include "host/runtime/sources.hpp"
 
 namespace cltile::runtime {
 namespace {
+
+constexpr std::string_view how_to_rebuild = "Rebuild it with `cltile compile --from OLD -o NEW`";
 
 // Which Intel GPU a binary from ocloc suits is left to the driver, which checks it when loading.
 std::string foreignness(const Bundle& bundle, const DeviceFacts& facts, const Compiler& compiler) {
@@ -28,20 +31,14 @@ std::string foreignness(const Bundle& bundle, const DeviceFacts& facts, const Co
   return fmt::format("it holds 64-bit SPIR-V, which {} does not load", facts.name);
 }
 
-Bundle usable_bundle(const ContextOptions& options, const DeviceFacts& facts,
-                     const Compiler& compiler) {
-  const std::string_view memory(reinterpret_cast<const char*>(options.bundle.data()),
-                                options.bundle.size());
-  Bundle bundle =
-      memory.data() != nullptr ? decode_bundle(memory) : read_bundle(options.bundle_file);
-  if (bundle.sources != sources_digest()) {
-    throw InvalidArgument(
-        "it is stale: a cltile with other kernels made it. Run `cltile compile` again");
-  }
-  if (const std::string cause = foreignness(bundle, facts, compiler); !cause.empty()) {
-    throw InvalidArgument("it is foreign: " + cause);
-  }
-  return bundle;
+// Gives the number of programs that it drops.
+std::size_t drop_stale_programs(Bundle& bundle) {
+  std::map<std::string, std::optional<std::string>> digests;
+  return std::erase_if(bundle.programs, [&](const auto& entry) {
+    const auto [known, is_new] = digests.try_emplace(std::string(file_of_program(entry.first)));
+    if (is_new) known->second = source_digest(known->first);
+    return known->second != entry.second.source;
+  });
 }
 
 std::string name_of_bundle(const ContextOptions& options) {
@@ -52,17 +49,11 @@ std::string name_of_bundle(const ContextOptions& options) {
 }  // namespace
 
 Programs::Programs(cl::Context context, cl::Device device, const DeviceFacts& facts,
-                   const ContextOptions& options)
+                   const ContextOptions& options, Log& log)
     : compiler_(std::move(context), std::move(device)),
       may_compile_(!options.no_compile),
       bundle_name_(name_of_bundle(options)) {
-  try {
-    if (!bundle_name_.empty()) {
-      bundle_ = std::make_unique<Bundle>(usable_bundle(options, facts, compiler_));
-    }
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(fmt::format("cannot use {}: {}", bundle_name_, error.what()));
-  }
+  if (!bundle_name_.empty()) open_bundle(facts, options, log);
   // A developer's cache must not hide what the bundle will lack on a user's machine.
   if (bundle_ && !may_compile_) return;
   if (const auto directory = cache_directory(options); !directory.empty()) {
@@ -71,6 +62,33 @@ Programs::Programs(cl::Context context, cl::Device device, const DeviceFacts& fa
 }
 
 Programs::~Programs() = default;
+
+void Programs::open_bundle(const DeviceFacts& facts, const ContextOptions& options, Log& log) {
+  const std::string_view memory(reinterpret_cast<const char*>(options.bundle.data()),
+                                options.bundle.size());
+  try {
+    bundle_ = std::make_unique<Bundle>(memory.data() != nullptr ? decode_bundle(memory)
+                                                                : read_bundle(options.bundle_file));
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(fmt::format("cannot use {}: {}", bundle_name_, error.what()));
+  }
+
+  const std::size_t total = bundle_->programs.size();
+  std::string trouble = foreignness(*bundle_, facts, compiler_);
+  if (!trouble.empty()) {
+    trouble = "foreign: " + trouble;
+    bundle_->programs.clear();
+  } else if (const std::size_t stale = drop_stale_programs(*bundle_); stale > 0) {
+    trouble = fmt::format("stale: the source of {} of its {} programs has changed", stale, total);
+  } else {
+    return;
+  }
+  if (!may_compile_ && bundle_->programs.empty()) {
+    throw InvalidArgument(fmt::format("cannot use {} with no_compile: it is {}. {}", bundle_name_,
+                                      trouble, how_to_rebuild));
+  }
+  log.note(fmt::format("{} is {}. {}", bundle_name_, trouble, how_to_rebuild));
+}
 
 const BuiltKernel& Programs::kernel(const plan::KernelSpec& spec) {
   if (const auto known = built_.find(spec); known != built_.end()) return known->second;
@@ -114,14 +132,15 @@ BuiltKernel Programs::obtain(const plan::KernelSpec& spec) const {
   const std::string options = fmt::format("{} {}", bundle_->options, without_warnings);
   try {
     BuiltKernel built = bundle_->format == ProgramFormat::spirv
-                            ? compiler_.from_spirv(spec, program->second, options)
-                            : compiler_.from_binary(spec, program->second, options);
+                            ? compiler_.from_spirv(spec, program->second.bytes, options)
+                            : compiler_.from_binary(spec, program->second.bytes, options);
     built.origin = "from the bundle";
     return built;
   } catch (const BuildError& error) {
     if (!may_compile_) {
-      throw BuildError(fmt::format("cannot load {} from {}, which is for {}: {}", program->first,
-                                   bundle_name_, bundle_->target, error.what()));
+      throw BuildError(fmt::format("cannot load {} from {}, which is for {}. {}. The cause: {}",
+                                   program->first, bundle_name_, bundle_->target, how_to_rebuild,
+                                   error.what()));
     }
   }
   BuiltKernel built = from_cache_or_source(spec);
@@ -135,8 +154,11 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
   const std::string key = cache_ ? cache_->key_of(spec, source) : "";
   if (auto cached = cache_ ? cache_->load(key, spec) : std::nullopt) return *cached;
   if (!may_compile_) {
-    throw BuildError(fmt::format("no_compile forbids building {}, and {}", program_name(spec),
-                                 bundle_ ? bundle_name_ + " lacks it" : "there is no bundle"));
+    const std::string lack = bundle_ ? fmt::format("{} lacks it. Is it from before an upgrade? {}",
+                                                   bundle_name_, how_to_rebuild)
+                                     : "there is no bundle";
+    throw BuildError(
+        fmt::format("no_compile forbids building {}, and {}", program_name(spec), lack));
   }
   return cache_ ? cache_->build(key, spec, source)
                 : compiler_.from_source(spec, source, without_warnings);

@@ -14,13 +14,15 @@ namespace cltile::runtime {
 
 struct Bundle;
 class KernelCache;
+class Log;
 
 /// The session's lock guards it, except where noted.
 class Programs {
  public:
-  /// Throws InvalidArgument for a bundle that this device or this cltile cannot use.
+  /// Throws InvalidArgument for a bundle that is not whole. With no_compile, also for one whose
+  /// programs are all of no use.
   Programs(cl::Context context, cl::Device device, const DeviceFacts& facts,
-           const ContextOptions& options);
+           const ContextOptions& options, Log& log);
   ~Programs();
 
   /// Throws BuildError: with the compiler's log, or naming a program that may not be compiled.
@@ -39,14 +41,15 @@ class Programs {
   std::function<void(const plan::KernelSpec& spec, std::string& source)> edit_source;
 
  private:
+  void open_bundle(const DeviceFacts& facts, const ContextOptions& options, Log& log);
   BuiltKernel obtain(const plan::KernelSpec& spec) const;
   BuiltKernel from_cache_or_source(const plan::KernelSpec& spec) const;
 
   Compiler compiler_;
   bool may_compile_;
   std::string bundle_name_;
-  std::unique_ptr<const Bundle> bundle_;  // null for none
-  std::unique_ptr<KernelCache> cache_;    // likewise
+  std::unique_ptr<Bundle> bundle_;      // null for none; holds only the programs that still match
+  std::unique_ptr<KernelCache> cache_;  // null for none
   std::unordered_map<plan::KernelSpec, BuiltKernel, plan::KernelSpec::Hash> built_;
 };
 

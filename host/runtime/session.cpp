@@ -31,10 +31,10 @@ Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_op
       out_of_order(
           (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0),
       facts(query_facts(device)),
-      tuning(load_tuning(facts, options)),
-      target(plan::make_target(facts, options, &tuning)),
       log(options, (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
-      programs(context, device, facts, options),
+      tuning(load_tuning(facts, options, [this](std::string_view line) { log.note(line); })),
+      target(plan::make_target(facts, options, &tuning)),
+      programs(context, device, facts, options, log),
       scratch(context, facts.max_allocation, options.scratch_limit) {}
 
 }  // namespace cltile::runtime

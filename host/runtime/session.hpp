@@ -36,13 +36,14 @@ class Session {
   const cl::Device device;
   const bool out_of_order;
   DeviceFacts facts;  ///< changed only by tests, to plan as for another device
-  /// Only the tuner and tests change it, between the calls of a context of their own.
-  plan::Tuning tuning;
-  const plan::Target target;
 
   /// These two have locks of their own.
   Log log;
   ResultChecks result_checks{log};
+
+  /// Only the tuner and tests change it, between the calls of a context of their own.
+  plan::Tuning tuning;
+  const plan::Target target;
 
   /// Guards everything below. A Call holds it.
   std::mutex mutex;

@@ -23,10 +23,24 @@ std::string tuning_text(const std::filesystem::path& path) {
   return text;
 }
 
-template <class Use>
-auto using_tuning_file(const std::filesystem::path& path, const Use& use) {
+}  // namespace
+
+plan::Tuning tuning_for(std::span<const TuningEntry> entries, const plan::Target& target) {
+  plan::Tuning tuning{.family = target.family};
+  for (const TuningEntry& entry : entries) {
+    const bool applies = entry.is_for(*target.facts) && entry.family == target.family &&
+                         !target.emulates(entry.type);
+    if (applies &&
+        std::ranges::count(candidate_blockings(target, entry.type), entry.blocking) > 0) {
+      tuning[entry.type] = entry.blocking;
+    }
+  }
+  return tuning;
+}
+
+std::vector<TuningEntry> read_tuning_file(const std::filesystem::path& path) {
   try {
-    return use(parse_tuning(tuning_text(path)));
+    return parse_tuning(tuning_text(path));
   } catch (const InvalidArgument& error) {
     throw InvalidArgument(fmt::format(
         "cannot use the tuning file {}: {}. Write a new one with `cltile tune --restart`, or set "
@@ -35,42 +49,36 @@ auto using_tuning_file(const std::filesystem::path& path, const Use& use) {
   }
 }
 
-}  // namespace
-
-plan::Tuning tuning_for(std::span<const TuningEntry> entries, const plan::Target& target) {
-  plan::Tuning tuning{.family = target.family};
-  for (const TuningEntry& entry : entries) {
-    const bool applies = entry.is_for(*target.facts) && entry.family == target.family;
-    if (!applies || target.emulates(entry.type)) continue;
-    if (std::ranges::count(plan::candidate_blockings(target, entry.type), entry.blocking) == 0) {
-      throw InvalidArgument(fmt::format("its parameters for {} ({}) are not valid on {}",
-                                        name_of(entry.type), describe(entry.blocking),
-                                        target.facts->name));
-    }
-    tuning[entry.type] = entry.blocking;
-  }
-  return tuning;
-}
-
-std::vector<TuningEntry> read_tuning_file(const std::filesystem::path& path) {
-  return using_tuning_file(path, [](std::vector<TuningEntry> entries) { return entries; });
-}
-
-plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options) {
+plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options,
+                         const std::function<void(std::string_view)>& note) {
   const plan::Target target = plan::make_target(facts, options);
   const bool is_named = !options.tuning_file.empty();
   const auto path = is_named ? std::filesystem::path(options.tuning_file) : default_tuning_file();
   std::error_code ignored;
   if (is_named ? path == no_tuning_file : !std::filesystem::exists(path, ignored)) return {};
 
-  return using_tuning_file(path, [&](const std::vector<TuningEntry>& entries) {
-    const auto is_for_device = [&](const TuningEntry& entry) { return entry.is_for(facts); };
-    if (is_named && std::ranges::none_of(entries, is_for_device)) {
-      throw InvalidArgument(
-          fmt::format("it has nothing for {} with driver {}", facts.name, facts.driver));
+  std::vector<TuningEntry> entries;
+  try {
+    entries = read_tuning_file(path);
+  } catch (const InvalidArgument& error) {
+    if (is_named) throw;
+    note(error.what());
+  }
+  plan::Tuning tuning = tuning_for(entries, target);
+  for (const Type type : all_types) {
+    // The user's own file holds all of that user's devices, so another's entry is no surprise.
+    const auto was_meant_for_it = [&](const TuningEntry& entry) {
+      return entry.type == type && entry.family == target.family &&
+             (is_named || entry.device.empty() || entry.device == facts.name);
+    };
+    if (!tuning[type] && !target.emulates(type) && std::ranges::any_of(entries, was_meant_for_it)) {
+      note(
+          fmt::format("skipped {} in the tuning file {}: it does not apply to {} with driver {}. "
+                      "Run `cltile tune` again",
+                      name_of(type), path.string(), facts.name, facts.driver));
     }
-    return tuning_for(entries, target);
-  });
+  }
+  return tuning;
 }
 
 }  // namespace cltile::runtime

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,7 +43,7 @@ std::string format_tuning(std::span<const TuningEntry> entries);
 /// As in "width 8, vectors 2".
 std::string describe(const plan::Blocking& blocking);
 
-/// Throws InvalidArgument where an entry for the target is not one of its candidates.
+/// Skips the entries for other devices, drivers and families, and those that are no candidate.
 plan::Tuning tuning_for(std::span<const TuningEntry> entries, const plan::Target& target);
 
 /// In the user's configuration folder. Empty where there is none.
@@ -51,7 +52,9 @@ std::filesystem::path default_tuning_file();
 /// Throws InvalidArgument, naming the file.
 std::vector<TuningEntry> read_tuning_file(const std::filesystem::path& path);
 
-/// From the file that the options name, which must be for this device, or else the default file.
-plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options);
+/// From the file that the options name, or else the default file. `note` is told what is skipped.
+/// Throws InvalidArgument only for a named file that cannot be read.
+plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options,
+                         const std::function<void(std::string_view)>& note);
 
 }  // namespace cltile::runtime

@@ -15,7 +15,7 @@ using TuningJson = nlohmann::ordered_json;
 using plan::Blocking;
 
 constexpr std::string_view tuning_format = "cltile-tuning";
-// Changes whenever a parameter changes its meaning, or a candidate is withdrawn.
+// Changes only if a parameter changes its meaning. An entry with a withdrawn candidate is skipped.
 constexpr int tuning_version = 1;
 
 struct NamedParameter {

@@ -54,8 +54,9 @@ TEST_F(TuneCommand, LaterRunsReadTheUsersFile) {
   EXPECT_EQ(output_of(at_home + square), "9\n");
 
   folder.write("cltile/tuning-1.json", "{\"format\": ");
-  expect_failure(at_home + square, 2, "tuning-1.json: it is not JSON");
-  EXPECT_EQ(output_of(at_home + "CLTILE_TUNING=none " + square), "9\n");
+  const Outcome damaged = run(at_home + "CLTILE_LOG=1 " + square);
+  EXPECT_EQ(damaged.out, "9\n");
+  EXPECT_THAT(damaged.err, HasSubstr("tuning-1.json: it is not JSON"));
   output_of(at_home + one_trial + "--restart");
   EXPECT_EQ(output_of(at_home + square), "9\n");
 }

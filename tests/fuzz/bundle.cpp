@@ -25,7 +25,10 @@ void check_bundle(std::string_view bytes) {
 void check_as_is_and_resealed(std::string_view bytes) {
   check_bundle(bytes);
   const std::string_view body = bytes.substr(bytes.find('\n') + 1);
-  check_bundle(fmt::format("cltile-bundle 1 {} {}\n{}", body.size(), digest_of(body), body));
+  for (const int version : {1, 2}) {
+    check_bundle(
+        fmt::format("cltile-bundle {} {} {}\n{}", version, body.size(), digest_of(body), body));
+  }
 }
 
 }  // namespace

@@ -15,12 +15,7 @@ namespace {
 void check_tuning(std::span<const TuningEntry> entries, const plan::RecordedGpu& gpu) {
   const DeviceFacts facts = gpu.facts();
   const plan::Target target = plan::make_target(facts);
-  plan::Tuning tuning;
-  try {
-    tuning = tuning_for(entries, target);
-  } catch (const InvalidArgument&) {
-    return;
-  }
+  plan::Tuning tuning = tuning_for(entries, target);
   for (const Type type : all_types) {
     if (tuning[type] && std::ranges::count(candidate_blockings(target, type), *tuning[type]) != 1) {
       std::abort();

@@ -3,5 +3,6 @@ if(TARGET test_command)
   target_sources(test_offline PRIVATE ../command/process.cpp)
   add_dependencies(test_offline cltile_command)
   target_compile_definitions(test_offline PRIVATE
-    CLTILE_COMMAND_FOLDER="$<TARGET_FILE_DIR:cltile_command>")
+    CLTILE_COMMAND_FOLDER="$<TARGET_FILE_DIR:cltile_command>"
+    CLTILE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()

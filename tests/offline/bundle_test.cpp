@@ -6,6 +6,7 @@
 #include "host/ops/choices.hpp"
 #include "host/ops/copy/plan.hpp"
 #include "host/runtime/session.hpp"
+#include "host/runtime/sources.hpp"
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/offline/filling.hpp"
 #include "tests/support/device_matrix.hpp"
@@ -16,21 +17,40 @@ namespace {
 
 using runtime::Bundle;
 using runtime::ProgramFormat;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
 
-Bundle empty_bundle() {
-  return {.sources = runtime::sources_digest(),
-          .target = runtime::identity_of(shared_context().facts())};
-}
+Bundle empty_bundle() { return {.target = runtime::identity_of(shared_context().facts())}; }
 
 Context context_with(const Bundle& bundle) {
   const std::string bytes = runtime::encode_bundle(bundle);
   return Context({.bundle = std::as_bytes(std::span(bytes)), .no_compile = true});
 }
 
+// Holds the one program that a fill needs.
+Bundle bundle_with_fill() {
+  const runtime::Session& session = shared_context().session();
+  const plan::KernelSpec fill = plan::copy_kernels(session.target, Type::float32).front();
+  const runtime::Compiler compiler(session.context, session.device);
+  const auto built =
+      compiler.from_source(fill, runtime::expanded_source(fill.file()), runtime::without_warnings);
+  Bundle bundle = empty_bundle();
+  bundle.programs[runtime::program_name(fill)] = {*runtime::source_digest(fill.file()),
+                                                  compiler.binary_of(built.kernel)};
+  return bundle;
+}
+
+std::string log_of_fill_with(const Bundle& bundle, bool no_compile = false) {
+  const std::string bytes = runtime::encode_bundle(bundle);
+  return log_of_fill({.bundle = std::as_bytes(std::span(bytes)), .no_compile = no_compile});
+}
+
 Bundle random_bundle(Random& random) {
-  Bundle bundle{static_cast<ProgramFormat>(random() % 3), "sources", "a device", "-g"};
+  Bundle bundle{static_cast<ProgramFormat>(random() % 3), "a recipe", "a device", "-g"};
   for (auto count = random() % 4; count > 0; --count) {
-    std::string& program = bundle.programs[std::to_string(random())];
+    auto& [source, program] = bundle.programs[std::to_string(random())];
+    source = runtime::digest_of(std::to_string(random()));
     for (auto size = random() % 40; size > 0; --size) program += static_cast<char>(random());
   }
   return bundle;
@@ -67,8 +87,8 @@ TEST(Bundle, ABadFileIsRefusedByName) {
   expect_refused("cut", "it is truncated");
   folder.write("changed", good.substr(0, good.size() - 1) + '?');
   expect_refused("changed", "it is damaged: its checksum");
-  folder.write("newer", "cltile-bundle 2 and so on");
-  expect_refused("newer", "its format has version 2");
+  folder.write("newer", "cltile-bundle 3 and so on");
+  expect_refused("newer", "its format has version 3");
   folder.write("table", "1,2\n3,4\n");
   expect_refused("table", "it is not a bundle");
   expect_refused("absent", "No such file");
@@ -81,16 +101,33 @@ TEST(Bundle, ABadFileIsRefusedByName) {
   expect_refused("huge", "it is larger than 1 GiB");
 }
 
-TEST(Bundle, AStaleOrForeignOneIsRefused) {
-  Bundle stale = empty_bundle();
-  stale.sources = runtime::digest_of("other kernels");
-  EXPECT_REFUSED(context_with(stale), "the bundle in memory: it is stale");
+TEST(Bundle, AProgramIsUsedForAsLongAsItsOwnSourceMatches) {
+  Bundle bundle = bundle_with_fill();
+  runtime::StoredProgram& fill = bundle.programs.begin()->second;
+  bundle.programs["old in a/withdrawn.cl with -DGROUP=1"] = {"", "?"};
+  for (const bool no_compile : {false, true}) {
+    EXPECT_THAT(log_of_fill_with(bundle, no_compile),
+                AllOf(HasSubstr("1 of its 2 programs"), HasSubstr("from the bundle")));
+  }
+  const Context context = context_with(bundle);
+  EXPECT_ERROR(warm_up(context, {"rank1"}, {Type::float32}), BuildError, "compile --from");
 
+  fill.source = runtime::digest_of("another source");
+  EXPECT_THAT(log_of_fill_with(bundle),
+              AllOf(HasSubstr("2 of its 2 programs"), Not(HasSubstr("from the bundle"))));
+  EXPECT_REFUSED(context_with(bundle), "it is stale");
+  EXPECT_REFUSED(context_with(bundle), "compile --from");
+}
+
+TEST(Bundle, OneForAnotherDriverOpensUnlessCompilingIsForbidden) {
   DeviceFacts other = shared_context().facts();
   other.driver += ".1";
-  Bundle foreign = empty_bundle();
+  Bundle foreign = bundle_with_fill();
   foreign.target = runtime::identity_of(other);
+  EXPECT_THAT(log_of_fill_with(foreign),
+              AllOf(HasSubstr("is foreign"), Not(HasSubstr("from the bundle"))));
   EXPECT_REFUSED(context_with(foreign), "it is foreign: it is for " + foreign.target);
+  EXPECT_REFUSED(context_with(foreign), "compile --from");
 }
 
 TEST(Bundle, AMissingProgramIsNamedAndNothingTakesItsPlace) {
@@ -107,12 +144,12 @@ TEST(Bundle, AMissingProgramIsNamedAndNothingTakesItsPlace) {
 TEST(Bundle, AProgramThatTheDriverRefusesIsCompiledOnlyIfThatIsAllowed) {
   Bundle bundle = empty_bundle();
   for (const auto& kernel : plan::copy_kernels(shared_context().session().target, Type::float32)) {
-    bundle.programs[runtime::program_name(kernel)] = std::string(256, '?');
+    bundle.programs[runtime::program_name(kernel)] = {*runtime::source_digest(kernel.file()),
+                                                      std::string(256, '?')};
   }
   EXPECT_ERROR(expect_fill_works(context_with(bundle)), BuildError, "cannot load fill in copy/");
-  const std::string bytes = runtime::encode_bundle(bundle);
-  EXPECT_THAT(log_of_fill({.bundle = std::as_bytes(std::span(bytes))}),
-              testing::HasSubstr("the driver refused"));
+  EXPECT_ERROR(expect_fill_works(context_with(bundle)), BuildError, "compile --from");
+  EXPECT_THAT(log_of_fill_with(bundle), HasSubstr("the driver refused"));
 }
 
 TEST(Bundle, LoadsThroughTheCInterface) {

@@ -54,6 +54,15 @@ class Compile : public CommandTest {
 TEST_F(Compile, DeviceBinariesRunWithoutACompiler) {
   output_of(compile + "-o bundle");
   expect_update_from_bundle("POCL_KERNEL_CACHE=0 POCL_DEBUG=general ");
+
+  // As after an upgrade of the driver.
+  runtime::Bundle old = runtime::read_bundle(folder.path("bundle"));
+  old.target.insert(old.target.size() - 1, " beta");
+  folder.write("bundle", runtime::encode_bundle(old));
+  expect_failure(update, 2, "compile --from");
+  output_of("cltile compile --from bundle -o bundle");
+  expect_update_from_bundle("");
+
   expect_failure("CLTILE_BUNDLE=bundle CLTILE_NO_COMPILE=1 cltile invert a.csv", 1,
                  "the bundle bundle lacks it");
   expect_failure("head -c 999 bundle >cut && mv cut bundle && " + update, 2, "it is truncated");
@@ -63,7 +72,7 @@ TEST_F(Compile, SpirvRunsOnARuntimeThatLoadsIt) {
   if (!can_run_spirv()) GTEST_SKIP() << "needs llvm-spirv-15 and Intel's CPU runtime";
   output_of(on_intel() + compile + "--spirv -o bundle");
   for (const auto& [name, module] : runtime::read_bundle(folder.path("bundle")).programs) {
-    EXPECT_THAT(module, testing::StartsWith("\x03\x02\x23\x07")) << name;
+    EXPECT_THAT(module.bytes, testing::StartsWith("\x03\x02\x23\x07")) << name;
   }
   expect_update_from_bundle(on_intel());
 }
@@ -75,7 +84,7 @@ TEST_F(Compile, OclocBuildsForAGpuThatIsNotThere) {
   ASSERT_FALSE(bundle.programs.empty());
   for (const auto& [name, binary] : bundle.programs) {
     EXPECT_THAT(name, HasSubstr("-DEMULATED=1"));
-    EXPECT_THAT(binary, testing::StartsWith("\177ELF"));
+    EXPECT_THAT(binary.bytes, testing::StartsWith("\177ELF"));
   }
   if (find_device().facts.kind == DeviceKind::cpu) {
     expect_failure("cp x.csv a.csv && " + update, 2, "it is for the Intel GPU tgllp");

@@ -5,6 +5,7 @@
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/gpu/pinned.hpp"
 #include "tests/support/products.hpp"
+#include "tests/support/scoped_variable.hpp"
 
 namespace cltile::test {
 namespace {
@@ -24,6 +25,15 @@ class TuningFile : public testing::Test {
   void expect_refusal(const std::string& text, const std::string& cause) const {
     EXPECT_THAT([&] { context_with(text); },
                 ThrowsMessage<InvalidArgument>(AllOf(HasSubstr("tuning.json"), HasSubstr(cause))));
+  }
+
+  /// Expects a context that has the defaults, and gives its log.
+  static std::string log_of_untuned_context(const std::string& file) {
+    std::string log;
+    const Context context(
+        {.tuning_file = file, .log_callback = [&](std::string_view line) { log += line; }});
+    EXPECT_FALSE(plan::tuned_blocking(context.session().target, Type::float32));
+    return log;
   }
 
   std::string text() const { return runtime::format_tuning({&entry, 1}); }
@@ -68,7 +78,6 @@ TEST_F(TuningFile, DamageIsNamed) {
   expect_refusal(text_with("\"float\"", "\"\\u001b[2J\""), "\"type\" cannot be \"\\u001b[2J\"");
   expect_refusal(text_with("\"columns\"", "\"colons\""), "no parameter \"colons\"");
   expect_refusal(text_with("\"depth\": ", "\"depth\": -"), "whole number");
-  expect_refusal(text_with("\"depth\": ", "\"depth\": 3"), "are not valid on");
   expect_refusal(text_with("\"parameters\"", "\"other\""), "\"parameters\" is missing");
 }
 
@@ -79,14 +88,38 @@ TEST_F(TuningFile, EveryTruncationIsRefused) {
   }
 }
 
-TEST_F(TuningFile, ANamedFileMustExistAndBeForThisDevice) {
+TEST_F(TuningFile, ANamedFileMustExist) {
   EXPECT_THROW(Context({.tuning_file = folder.path("absent")}), InvalidArgument);
   EXPECT_THROW(Context({.tuning_file = folder.path()}), InvalidArgument);
-  entry.driver += " beta";
-  expect_refusal(text(), "nothing for " + entry.device);
-  EXPECT_FALSE(runtime::tuning_for({&entry, 1}, target)[entry.type]);
+}
+
+TEST_F(TuningFile, EntriesThatNoLongerApplyAreSkipped) {
+  TuningEntry withdrawn = entry;
+  withdrawn.blocking.depth += 3;
+  TuningEntry before_upgrade = entry;
+  before_upgrade.driver += " beta";
+  for (const TuningEntry& old : {withdrawn, before_upgrade}) {
+    folder.write("old.json", runtime::format_tuning({&old, 1}));
+    EXPECT_THAT(log_of_untuned_context(folder.path("old.json")), HasSubstr("skipped float"));
+  }
   entry.device = entry.driver = "";
-  EXPECT_EQ(runtime::tuning_for({&entry, 1}, target)[entry.type], entry.blocking);
+  const std::array entries{entry, withdrawn, before_upgrade};
+  EXPECT_EQ(runtime::tuning_for(entries, target)[entry.type], entry.blocking);
+}
+
+TEST_F(TuningFile, TheUsersOwnFileNeverStopsAContext) {
+  const ScopedVariable home("XDG_CONFIG_HOME", folder.path().c_str());
+  const ScopedVariable unnamed("CLTILE_TUNING", "");
+  std::filesystem::create_directories(folder.path("cltile/tuning-1.json"));
+  EXPECT_THAT(log_of_untuned_context(""), HasSubstr("tuning-1.json"));
+  std::filesystem::remove(folder.path("cltile/tuning-1.json"));
+  for (const std::string& damaged :
+       {std::string(), text().substr(0, 60), text_with("\"version\": 1", "\"version\": 7"),
+        text_with("\"depth\": ", "\"depth\": 3")}) {
+    folder.write("cltile/tuning-1.json", damaged);
+    EXPECT_THAT(log_of_untuned_context(""), HasSubstr("tuning-1.json"));
+    EXPECT_EQ(folder.read("cltile/tuning-1.json"), damaged);
+  }
 }
 
 TEST_F(TuningFile, AnotherFamilyKeepsItsDefaults) {

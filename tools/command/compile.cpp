@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cltile/error.hpp>
+#include <deque>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -17,6 +18,7 @@
 #include "host/runtime/sources.hpp"
 #include "host/runtime/tuning_file.hpp"
 #include "tools/command/compile/build_options.hpp"
+#include "tools/command/compile/recipe.hpp"
 #include "tools/command/compile/toolchains.hpp"
 #include "tools/command/options.hpp"
 #include "tools/formats/output_file.hpp"
@@ -25,6 +27,7 @@ namespace cltile::command {
 namespace {
 
 struct CompileOptions {
+  std::string old_bundle;
   std::string target;
   bool spirv = false;
   std::vector<std::string> operations;
@@ -37,34 +40,50 @@ struct CompileOptions {
   std::string source_folder;
 };
 
-/// The kernels that a context with these options can choose on one device.
+/// The kernels that a context with the recipe's options can choose on one device.
 class KernelChoices {
  public:
-  KernelChoices(const CompileOptions& options, const Device& device)
-      : operations_(options.operations.begin(), options.operations.end()) {
+  /// Adds the tiles of the tuning file to the recipe's.
+  KernelChoices(Recipe recipe, const DeviceFacts& facts, const std::string& tuning_file)
+      : recipe_(std::move(recipe)),
+        operations_(recipe_.operations.begin(), recipe_.operations.end()) {
     if (operations_.empty()) operations_ = plan::operation_names();
-    for (const std::string& name : options.types) types_.push_back(parse_type(name));
+    for (const std::string& name : recipe_.types) types_.push_back(parse_type(name));
     if (types_.empty()) types_.assign(all_types.begin(), all_types.end());
-    const ContextOptions context = runtime::with_environment(options.context);
-    if (context.kernels == Kernels::clblast) {
-      throw UsageError("CLBlast builds its own programs, so a bundle cannot hold them");
+    const ContextOptions context{.kernels = recipe_.kernels,
+                                 .emulate_double = recipe_.emulate_double,
+                                 .flush_denormals = recipe_.flush_denormals,
+                                 .tuning_file = tuning_file};
+    target_ = plan::make_target(facts, context);
+    plan::Tuning tuning = runtime::load_tuning(facts, context, say);
+    for (const Type type : types_) {
+      if (!tuning[type]) continue;
+      const runtime::TuningEntry tile{
+          .family = tuning.family, .type = type, .blocking = *tuning[type]};
+      if (std::ranges::count(recipe_.tiles, tile) == 0) recipe_.tiles.push_back(tile);
     }
-    target_ = plan::make_target(device.facts, context);
-    tuning_ = runtime::load_tuning(device.facts, context);
   }
+  KernelChoices(const KernelChoices&) = delete;
+  KernelChoices& operator=(const KernelChoices&) = delete;
 
-  /// With and without the tuning, since the bundle may travel without the tuning file.
+  const Recipe& recipe() const { return recipe_; }
+
+  /// With and without each tuned tile, since the bundle may travel without the tuning file.
   void build(const plan::BuildKernels& build_kernels) const {
-    plan::Target tuned = target_;
-    tuned.tuning = &tuning_;
-    plan::build_every_choice(std::array{target_, tuned}, operations_, types_, build_kernels);
+    std::deque<plan::Tuning> tunings;
+    std::vector targets{target_};
+    for (const runtime::TuningEntry& tile : recipe_.tiles) {
+      targets.emplace_back(target_).tuning =
+          &tunings.emplace_back(runtime::tuning_for({&tile, 1}, target_));
+    }
+    plan::build_every_choice(targets, operations_, types_, build_kernels);
   }
 
  private:
-  std::vector<std::string_view> operations_;
+  Recipe recipe_;
+  std::vector<std::string_view> operations_;  // into the recipe
   std::vector<Type> types_;
   plan::Target target_;
-  plan::Tuning tuning_;
 };
 
 /// An Intel GPU that is only named has no id.
@@ -73,9 +92,51 @@ Device device_to_compile_for(const CompileOptions& options) {
   return find_device(options.target.empty() ? options.context.device : options.target);
 }
 
+// A driver's upgrade changes the rest of a device's identity, and at times its platform's name.
+Device device_of(const runtime::Bundle& bundle) {
+  if (const auto facts = intel_gpu_named(bundle.target)) return {nullptr, *facts};
+  std::optional<Device> namesake;
+  for (const Device& device : devices()) {
+    const std::string& name = device.facts.name;
+    if (bundle.target.starts_with(fmt::format("{} ({},", name, device.facts.platform)))
+      return device;
+    if (bundle.target == name || bundle.target.starts_with(name + " (")) namesake = device;
+  }
+  if (namesake) return *namesake;
+  throw InvalidArgument(
+      fmt::format("it is for {}, which is not here. Name a device with --target", bundle.target));
+}
+
+struct CompileJob {
+  Device device;
+  Recipe recipe;
+};
+
+CompileJob job_as_given(const CompileOptions& options) {
+  const ContextOptions context = runtime::with_environment(options.context);
+  if (context.kernels == Kernels::clblast) {
+    throw UsageError("CLBlast builds its own programs, so a bundle cannot hold them");
+  }
+  return {device_to_compile_for(options),
+          {options.operations, options.types, context.kernels, context.emulate_double,
+           context.flush_denormals}};
+}
+
+/// Also sets the options that the old bundle decides.
+CompileJob job_of_old_bundle(CompileOptions& options) try {
+  const runtime::Bundle old = runtime::read_bundle(options.old_bundle);
+  options.spirv = old.format == runtime::ProgramFormat::spirv;
+  options.build_options = checked_build_options(old.options);
+  const bool is_retargeted = !options.target.empty() || !options.context.device.empty();
+  const Device device = is_retargeted ? device_to_compile_for(options) : device_of(old);
+  return {device, recipe_of(old, device.facts)};
+} catch (const InvalidArgument& error) {
+  throw InvalidArgument(fmt::format("cannot rebuild {}: {}", options.old_bundle, error.what()));
+}
+
 Toolchain toolchain_for(const CompileOptions& options, const Device& device) {
   if (options.spirv) return spirv_toolchain(device.facts);
-  return device.id != nullptr ? driver_toolchain(device) : ocloc_toolchain(options.target);
+  return device.id != nullptr ? driver_toolchain(device) : ocloc_toolchain(device.facts.name);
 }
 
 void emit_sources(const CompileOptions& options, const KernelChoices& choices) {
@@ -105,7 +166,7 @@ void emit_sources(const CompileOptions& options, const KernelChoices& choices) {
 
 runtime::Bundle compile_bundle(const CompileOptions& options, const KernelChoices& choices,
                                const Toolchain& toolchain) {
-  runtime::Bundle bundle{toolchain.format, runtime::sources_digest(), toolchain.target,
+  runtime::Bundle bundle{toolchain.format, format_recipe(choices.recipe()), toolchain.target,
                          options.build_options};
   const std::string build_options = fmt::format(
       "{} {}", options.build_options, options.shows_warnings ? "" : runtime::without_warnings);
@@ -116,11 +177,12 @@ runtime::Bundle compile_bundle(const CompileOptions& options, const KernelChoice
     runtime::in_parallel(kernels.size(), toolchain.is_parallel ? options.jobs : 1, [&](auto index) {
       CompiledProgram program = toolchain.compile(kernels[index], build_options);
       const std::string name = runtime::program_name(kernels[index]);
+      const std::string source = runtime::source_digest(kernels[index].file()).value_or("");
       limits[index] = program.max_group_size;
       program.log.erase(program.log.find_last_not_of(" \n") + 1);
 
       const std::scoped_lock lock(mutex);
-      bundle.programs[name] = std::move(program.bytes);
+      bundle.programs[name] = {source, std::move(program.bytes)};
       std::cerr << fmt::format("[{}/{}] {}\n", bundle.programs.size(), total, name);
       if (!program.log.empty()) std::cerr << program.log << '\n';
     });
@@ -140,30 +202,42 @@ void write_bundle(const CompileOptions& options, const KernelChoices& choices,
                   bundle.target, file.name(), bytes.size()));
 }
 
-ExitStatus run_compile(const CompileOptions& options) {
+ExitStatus run_compile(CompileOptions options) {
   if (options.output.empty() && options.source_folder.empty()) {
     throw UsageError("compile needs -o BUNDLE or --emit-source FOLDER");
   }
   if (options.jobs == 0) throw UsageError("--jobs must be at least 1");
-  const Device device = device_to_compile_for(options);
-  const KernelChoices choices(options, device);
+  const auto [device, recipe] =
+      options.old_bundle.empty() ? job_as_given(options) : job_of_old_bundle(options);
+  const KernelChoices choices(
+      recipe, device.facts,
+      runtime::with_environment({.tuning_file = options.context.tuning_file}).tuning_file);
   if (!options.source_folder.empty()) emit_sources(options, choices);
   if (!options.output.empty()) write_bundle(options, choices, toolchain_for(options, device));
   return ExitStatus::done;
 }
 
-void add_context_options(const Subcommand& command, ContextOptions& context) {
-  const auto choose_family = [&context](const std::string& name) {
-    for (const Kernels family : {Kernels::cpu, Kernels::local, Kernels::subgroup}) {
-      if (name == name_of(family)) context.kernels = family;
-    }
+// Declares the options that a bundle records, and that --from therefore takes from it.
+std::vector<Option> add_recorded_options(const Subcommand& command, CompileOptions& options) {
+  ContextOptions& context = options.context;
+  const auto set_family = [&](const std::string& name) { context.kernels = family_named(name); };
+  const auto set_build_options = [&](const std::string& text) {
+    options.build_options = checked_build_options(text);
   };
-  command.device_option(context.device);
-  command.parsed_option("--kernels", "FAMILY", choose_family, "For contexts that force this family")
-      .one_of({"cpu", "local", "subgroup"});
-  command.flag("--emulate-double", context.emulate_double, "For contexts that emulate double");
-  command.flag("--flush-denormals", context.flush_denormals, "For contexts that flush denormals");
-  command.option("--tuning", "FILE", context.tuning_file, "For contexts with this tuning file");
+  return {
+      command.flag("--spirv", options.spirv, "Hold SPIR-V instead of the target's binaries"),
+      command.option(
+          "--operation", "NAMES", options.operations,
+          fmt::format("Of {}; all by default", fmt::join(plan::operation_names(), ", "))),
+      command.option("--type", "TYPES", options.types, "Element types; all by default"),
+      command
+          .parsed_option("--kernels", "FAMILY", set_family, "For contexts that force this family")
+          .one_of({"cpu", "local", "subgroup"}),
+      command.flag("--emulate-double", context.emulate_double, "For contexts that emulate double"),
+      command.flag("--flush-denormals", context.flush_denormals,
+                   "For contexts that flush denormals"),
+      command.parsed_option("--options", "TEXT", set_build_options,
+                            "Further build options, as in --options=\"-g -cl-opt-disable\"")};
 }
 
 }  // namespace
@@ -174,15 +248,12 @@ void add_compile(CLI::App& app) {
   command.option("--target", "DEVICE", options->target,
                  "A device that is present, or ocloc's name for an Intel GPU, such as tgllp");
   command.option("-o,--output", "BUNDLE", options->output, "The file to write");
-  command.flag("--spirv", options->spirv, "Hold SPIR-V instead of the target's binaries");
-  command.option("--operation", "NAMES", options->operations,
-                 fmt::format("Of {}; all by default", fmt::join(plan::operation_names(), ", ")));
-  command.option("--type", "TYPES", options->types, "Element types; all by default");
-  add_context_options(command, options->context);
-  command.parsed_option(
-      "--options", "TEXT",
-      [options](const std::string& text) { options->build_options = checked_build_options(text); },
-      "Further build options, as in --options=\"-g -cl-opt-disable\"");
+  const Option from = command.option("--from", "BUNDLE", options->old_bundle,
+                                     "Build again what this bundle was made for, after an upgrade");
+  for (const Option& recorded : add_recorded_options(command, *options)) recorded.excludes(from);
+  command.device_option(options->context.device);
+  command.option("--tuning", "FILE", options->context.tuning_file,
+                 "For contexts with this tuning file");
   command.flag("--warnings", options->shows_warnings, "Let the build logs hold warnings too");
   command.option("--emit-source", "FOLDER", options->source_folder,
                  "Write each kernel's expanded source and its options, for another compiler");
