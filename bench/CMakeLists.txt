@@ -21,8 +21,8 @@ pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 add_executable(cltile_benchmarks main.cpp cold.cpp
   peers/cuda.cpp peers/openblas.cpp peers/viennacl.cpp)
 cltile_conventions(cltile_benchmarks)
-target_link_libraries(cltile_benchmarks PRIVATE
-  cltile_benchmark benchmark::benchmark CLI11::CLI11 PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
+target_link_libraries(cltile_benchmarks PRIVATE cltile_benchmark cltile_kernels
+  benchmark::benchmark CLI11::CLI11 PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 # Optimised in every build, because a loop over small matrices is part of that peer's time.
 set_source_files_properties(peers/openblas.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,11 +17,13 @@ add_custom_command(OUTPUT embedded_kernels.cpp DEPENDS ${kernels} ${embed}
   COMMAND ${CMAKE_COMMAND} -DKERNELS=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_kernels.cpp
           -P ${embed}
   COMMENT "Embedding the kernels")
-set_source_files_properties(embedded_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Apart from the other objects, because the test suites read kernels/ from the source tree instead.
+add_library(cltile_kernels OBJECT embedded_kernels.cpp)
+cltile_conventions(cltile_kernels)
 
 # The library's objects with nothing hidden, for the command and the tests.
 cltile_sources(sources .)
-add_library(cltile_internal OBJECT ${sources} embedded_kernels.cpp)
+add_library(cltile_internal OBJECT ${sources})
 cltile_conventions(cltile_internal)
 target_include_directories(cltile_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(cltile_internal SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -32,7 +34,7 @@ set_source_files_properties(core/version.cpp PROPERTIES
 target_link_libraries(cltile_internal
   PUBLIC OpenCL::OpenCL ${dependencies} nlohmann_json::nlohmann_json)
 
-add_library(cltile $<TARGET_OBJECTS:cltile_internal>)
+add_library(cltile $<TARGET_OBJECTS:cltile_internal> $<TARGET_OBJECTS:cltile_kernels>)
 add_library(cltile::cltile ALIAS cltile)
 target_compile_features(cltile INTERFACE cxx_std_20)
 target_include_directories(cltile INTERFACE

@@ -12,6 +12,7 @@ cltile_sources(sources support)
 add_library(cltile_test_support STATIC ${sources})
 cltile_conventions(cltile_test_support)
 target_compile_options(cltile_test_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
+target_compile_definitions(cltile_test_support PRIVATE CLTILE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cltile_test_support
   PUBLIC cltile_internal cltile_test_main PkgConfig::Oracles)
 

@@ -17,6 +17,6 @@ cltile_sources(command_sources command)
 add_executable(cltile_command ${command_sources})
 cltile_conventions(cltile_command)
 target_link_libraries(cltile_command PRIVATE
-  cltile_benchmark cltile_formats cltile_internal CLI11::CLI11)
+  cltile_benchmark cltile_formats cltile_internal cltile_kernels CLI11::CLI11)
 set_target_properties(cltile_command PROPERTIES OUTPUT_NAME cltile EXPORT_NAME command)
 add_executable(cltile::command ALIAS cltile_command)
