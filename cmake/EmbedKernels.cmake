@@ -1,5 +1,5 @@
-# Script: writes OUTPUT, a C++ table of every .cl file under KERNELS.
-file(GLOB_RECURSE files RELATIVE ${KERNELS} ${KERNELS}/*.cl)
+# Script: writes OUTPUT, a C++ table of every source file under KERNELS.
+file(GLOB_RECURSE files RELATIVE ${KERNELS} ${KERNELS}/*.cl ${KERNELS}/*.h)
 set(arrays "")
 set(entries "")
 foreach(file IN LISTS files)

@@ -11,7 +11,8 @@ if(CLTILE_WITH_CLBLAST)
   list(APPEND dependencies clblast)
 endif()
 
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl
+                                            ${PROJECT_SOURCE_DIR}/kernels/*.h)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
 add_custom_command(OUTPUT embedded_kernels.cpp DEPENDS ${kernels} ${embed}
   COMMAND ${CMAKE_COMMAND} -DKERNELS=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_kernels.cpp

@@ -15,10 +15,7 @@ enum class GemmBy { first_that_works, clblast };
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
                   GemmBy by = GemmBy::first_that_works);
 
-struct Rank1Part {
-  plan::Region region = plan::Region::whole;
-  bool real_diagonal = false;
-};
+using abi::Rank1Part;
 
 /// A += alpha·x·yᵀ, for n×1 operands x and y.
 void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part = {});

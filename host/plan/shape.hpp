@@ -1,4 +1,4 @@
-// Where a batch of matrices lies in its buffer, counted in elements. Mirrors common/shape.cl.
+// Where a batch of matrices lies in its buffer, counted in elements.
 #pragma once
 
 #include <cstdint>

@@ -1,23 +1,17 @@
-// Shares a batch of matrices among work-items that do not cooperate. Mirrors common/sweep.cl.
+// Shares a batch of matrices among work-items that do not cooperate.
 #pragma once
 
-#include <cstdint>
-
+#include "abi/abi.h"
 #include "host/plan/launch.hpp"
 #include "host/plan/shape.hpp"
 
 namespace cltile::plan {
 
-/// What one work-item takes at most.
-struct Sweep {
-  std::int32_t rows = 1;
-  std::int32_t cols = 1;
-  std::int32_t items = 1;
-};
+using abi::Sweep;
 
 struct SweepPlan {
   Launch launch;
-  Sweep sweep;
+  Sweep sweep{};
 
   auto launches() const { return launch.launches(); }
 };

@@ -16,8 +16,16 @@ ScratchMatrix::ScratchMatrix(Scratch& scratch, Type type, const plan::Shape& sha
 }
 
 void Arguments::add(const Operand& operand) {
+  const plan::Shape& shape = operand.shape;
   add(operand.buffer);
-  add(operand.shape);
+  add(abi::Shape{.offset = shape.offset,
+                 .row_step = shape.row_step,
+                 .col_step = shape.col_step,
+                 .batch_step = shape.batch_step,
+                 .rows = shape.rows,
+                 .cols = shape.cols,
+                 .batch = shape.batch,
+                 .conjugate = shape.conjugate});
 }
 
 void Arguments::add(const Lease& lease) {

@@ -7,13 +7,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "abi/abi.h"
 #include "host/plan/launch.hpp"
 #include "host/runtime/operand.hpp"
 #include "host/runtime/session.hpp"
 
 namespace cltile::runtime {
-
-using Lease = Scratch::Lease;
 
 /// Column-major matrices in scratch memory, held until the end of the scope.
 class ScratchMatrix {
@@ -110,6 +109,13 @@ class Call {
     return {scratch_, type, plan::Shape::column_major(rows, cols, batch)};
   }
 
+  /// Launches a kernel whose parameters have the given SIGNATURE from kernels/abi.
+  template <class... Parameters>
+  void launch(void (* /*signature*/)(Parameters...), const plan::Launch& launch,
+              std::type_identity_t<Parameters>... values) {
+    this->launch(launch, values...);
+  }
+  /// Checks nothing.
   template <class... Values>
   void launch(const plan::Launch& launch, const Values&... values) {
     if (launch.groups == 0 || scratch_.is_measuring()) return;

@@ -15,8 +15,7 @@ plan::Count as_count(std::uint64_t bytes) {
 
 }  // namespace
 
-Scratch::Lease::Lease(Scratch& scratch, plan::Count bytes)
-    : scratch_(scratch), restore_(scratch.used_) {
+Lease::Lease(Scratch& scratch, plan::Count bytes) : scratch_(scratch), restore_(scratch.used_) {
   if (bytes == 0) return;
   constexpr plan::Count alignment = 256;
   const plan::Count end = scratch.used_ + plan::round_up(bytes, alignment);
@@ -29,6 +28,8 @@ Scratch::Lease::Lease(Scratch& scratch, plan::Count bytes)
   buffer_ = scratch.stack_.buffer;
   offset_ = std::exchange(scratch.used_, end);
 }
+
+Lease::~Lease() { scratch_.used_ = restore_; }
 
 Scratch::Scratch(cl::Context context, std::uint64_t max_allocation, std::uint64_t limit)
     : context_(std::move(context)),

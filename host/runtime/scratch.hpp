@@ -12,27 +12,29 @@
 
 namespace cltile::runtime {
 
+class Scratch;
+
+/// A region of scratch memory, held until the end of its scope. It is aligned for any vector.
+class Lease {
+ public:
+  Lease(Scratch& scratch, plan::Count bytes);
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease();
+
+  /// Null for a lease of no bytes.
+  cl_mem buffer() const { return buffer_.get(); }
+  plan::Count offset() const { return offset_; }
+
+ private:
+  Scratch& scratch_;
+  plan::Count restore_;
+  cl::Buffer buffer_;
+  plan::Count offset_ = 0;
+};
+
 class Scratch {
  public:
-  /// A region, held until the end of its scope. It is aligned for any vector.
-  class Lease {
-   public:
-    Lease(Scratch& scratch, plan::Count bytes);
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
-    ~Lease() { scratch_.used_ = restore_; }
-
-    /// Null for a lease of no bytes.
-    cl_mem buffer() const { return buffer_.get(); }
-    plan::Count offset() const { return offset_; }
-
-   private:
-    Scratch& scratch_;
-    plan::Count restore_;
-    cl::Buffer buffer_;
-    plan::Count offset_ = 0;
-  };
-
   /// A `limit` of zero leaves the bound to the device.
   Scratch(cl::Context context, std::uint64_t max_allocation, std::uint64_t limit);
 
@@ -49,6 +51,8 @@ class Scratch {
   bool is_measuring() const { return measured_.has_value(); }
 
  private:
+  friend class Lease;
+
   struct Block {
     cl::Buffer buffer;
     plan::Count size = 0;

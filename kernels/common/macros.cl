@@ -4,6 +4,8 @@
 //   SIMD   if defined, the lanes that an Intel GPU must compile for
 #pragma once
 
+#include "abi/abi.h"
+
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
@@ -35,6 +37,7 @@ INLINE int index_in_group(void) { return GROUP == 1 ? 0 : (int)get_local_id(0); 
 // Unsigned, because the sum can pass 2³¹.
 INLINE int divide_up(int count, int size) { return ((uint)count + size - 1) / (uint)size; }
 
-// Scratch memory arrives as a buffer and a byte offset.
-#define SCRATCH(name) __global char *name##_buffer, ulong name##_offset
+#define STATIC_ASSERT(name, condition) typedef char name[(condition) ? 1 : -1]
+
+// The memory of a SCRATCH parameter.
 #define OPEN_SCRATCH(type, name) ((__global type*)(name##_buffer + name##_offset))

@@ -11,9 +11,7 @@ typedef struct {
   int rows, cols, conjugate;
 } Matrix;
 
-// A batch arrives as a buffer and a shape. OPEN gives one of its matrices.
-#define INPUT(name) const __global stored *name##_buffer, Shape name##_shape
-#define OUTPUT(name) __global stored *name##_buffer, Shape name##_shape
+// One matrix of an INPUT or OUTPUT parameter.
 #define OPEN(name, item) open_matrix((__global stored*)name##_buffer, name##_shape, item)
 
 INLINE Matrix open_matrix(__global stored* buffer, Shape shape, int item) {

@@ -1,13 +1,8 @@
-// Shares a batch of matrices among work-items that do not cooperate. Mirrors host/plan/sweep.hpp.
+// Shares a batch of matrices among work-items that do not cooperate.
 // Neighbouring work-items take neighbouring rows, then columns, then matrices.
 #pragma once
 
 #include "common/shape.cl"
-
-// What one work-item takes at most.
-typedef struct {
-  int rows, cols, items;
-} Sweep;
 
 // Half-open ranges. They are empty for the work-items that round a launch up to whole groups.
 typedef struct {

@@ -60,14 +60,13 @@ INLINE void copy_rows(const __global from_bits* from, long from_step, __global b
   }
 }
 
-KERNEL copy(const __global from_bits* from, Shape from_shape, __global bits* to, Shape to_shape,
-            Sweep sweep) {
+KERNEL copy(COPY_PARAMETERS) {
   const Share share = share_of(sweep, to_shape);
   for (int item = share.item; item < share.item_end; ++item) {
     for (int col = share.col; col < share.col_end; ++col) {
       const __global from_bits* source =
-          from + position(from_shape, item, share.row, col) * FROM_PARTS;
-      __global bits* target = to + position(to_shape, item, share.row, col) * PARTS;
+          from_buffer + position(from_shape, item, share.row, col) * FROM_PARTS;
+      __global bits* target = to_buffer + position(to_shape, item, share.row, col) * PARTS;
       const int count = share.row_end - share.row;
       if (GROUP == 1 && from_shape.row_step == 1 && to_shape.row_step == 1) {
         // Constant steps let a CPU use vectors.

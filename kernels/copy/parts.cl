@@ -1,6 +1,7 @@
 // Stored real numbers as plain bits, which move unchanged on any device.
 #pragma once
 
+#include "abi/copy.h"
 #include "common/sweep.cl"
 
 typedef ushort bits16;

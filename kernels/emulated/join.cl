@@ -5,6 +5,7 @@
 // A work-item owns a share of the sweep. The columns of `sums` are padded to whole vectors.
 // The -D options are those of common/element.cl.
 
+#include "common/epilogue.cl"
 #include "common/sweep.cl"
 #include "emulated/rows.cl"
 
@@ -30,12 +31,9 @@ INLINE element_v whole_range_sum(Matrix a, Matrix b, int row, int col) {
   return sum;
 }
 
-KERNEL join_sums(INPUT(a), INPUT(b), OUTPUT(c), coefficient alpha, coefficient beta, INPUT(sums),
-                 SCRATCH(a_ranges), SCRATCH(b_ranges), Sweep sweep) {
+KERNEL join_sums(JOIN_SUMS_PARAMETERS) {
   const Share share = share_of(sweep, c_shape);
-  const element_v alphas = broadcast(from_coefficient(alpha));
-  const element_v betas = broadcast(from_coefficient(beta));
-  const bool reads_c = !is_zero(from_coefficient(beta));
+  const Epilogue epilogue = open_epilogue(alpha, beta);
   for (int item = share.item; item < share.item_end; ++item) {
     const Matrix c = OPEN(c, item);
     for (int col = share.col; col < share.col_end; ++col) {
@@ -48,8 +46,7 @@ KERNEL join_sums(INPUT(a), INPUT(b), OUTPUT(c), coefficient alpha, coefficient b
         if (is_any_above(rows.span + span, TERM_SPAN)) {
           x = whole_range_sum(OPEN(a, item), OPEN(b, item), row, col);
         }
-        x = multiply_v(alphas, x);
-        write_v(c, row, col, reads_c ? multiply_add_v(betas, read_v(c, row, col), x) : x);
+        write_v(c, row, col, blend_v(&epilogue, x, epilogue.reads_old ? read_v(c, row, col) : x));
       }
     }
   }

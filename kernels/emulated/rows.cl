@@ -5,6 +5,7 @@
 // then as good as any other if its smallest factor and term keep all their digits in normal floats.
 #pragma once
 
+#include "abi/emulated.h"
 #include "common/matrix.cl"
 
 #define PEAK 46             // leaves room for a sum of 2³² terms
@@ -16,6 +17,7 @@
 typedef struct {
   mask_v top, span;
 } RowRanges;
+STATIC_ASSERT(row_ranges_fit, sizeof(RowRanges) == WIDTH * ROW_RANGE_BYTES);
 
 INLINE __global RowRanges* ranges_of(__global char* buffer, ulong offset, int rows, int item,
                                      int row) {

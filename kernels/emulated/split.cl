@@ -1,4 +1,4 @@
-// Turns each row of A into scaled plain pairs of floats, and notes its range: see rows.cl.
+// Turns each row of A into scaled plain pairs of floats, and records its range: see rows.cl.
 // A work-item owns WIDTH whole rows at a time. The columns of `pairs` are padded to whole vectors.
 // The -D options are those of common/element.cl.
 
@@ -23,7 +23,7 @@ INLINE RowRanges measure_rows(Matrix a, int row) {
   return ranges;
 }
 
-KERNEL split_rows(INPUT(a), OUTPUT(pairs), SCRATCH(ranges), Sweep sweep) {
+KERNEL split_rows(SPLIT_ROWS_PARAMETERS) {
   Shape rows = a_shape;
   rows.cols = 1;
   const Share share = share_of(sweep, rows);

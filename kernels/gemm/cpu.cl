@@ -9,25 +9,21 @@
 #include "common/prefetch.cl"
 #include "gemm/strip.cl"
 
-// Sized by host/plan/gemm_cpu.cpp.
 typedef struct {
   __global element_v* slivers;
   __global real* columns;
   __global element_v* sums;
 } Workspace;
 
-INLINE Workspace open_workspace(__global element_v* all, Cut cut) {
-  const int slivers = cut.packs_a ? cut.block_rows / WIDTH * cut.block_depth : 0;
-  const int columns = cut.packs_b ? cut.block_depth / WIDTH * cut.tile_cols : 0;
-  const int summed_cols = cut.tile_cols + 1;  // see has_column
-  const int sums = cut.part_depth > cut.block_depth ? cut.tile_rows / WIDTH * summed_cols : 0;
-  __global element_v* own = all + (long)group_index() * (slivers + columns + sums);
-  const Workspace workspace = {own, (__global real*)(own + slivers), own + slivers + columns};
+INLINE Workspace open_workspace(__global element_v* all, GemmCut cut) {
+  const GemmWorkspace at = gemm_workspace(cut, WIDTH);
+  __global element_v* own = all + group_index() * at.size;
+  const Workspace workspace = {own, (__global real*)(own + at.packed_b), own + at.sums};
   return workspace;
 }
 
 // Points the strip at `rows` rows of A, from `row` on.
-INLINE void take_a(Strip* strip, Matrix a, int row, int rows, Cut cut, Workspace workspace) {
+INLINE void take_a(Strip* strip, Matrix a, int row, int rows, GemmCut cut, Workspace workspace) {
   strip->row = row;
   strip->rows = rows;
   strip->is_a_packed = cut.packs_a;
@@ -45,7 +41,7 @@ INLINE void take_a(Strip* strip, Matrix a, int row, int rows, Cut cut, Workspace
 }
 
 // Gives B's first column, and tells the strip how to step on from there.
-INLINE const __global real* take_b(Strip* strip, Matrix b, Cut cut, Workspace workspace) {
+INLINE const __global real* take_b(Strip* strip, Matrix b, GemmCut cut, Workspace workspace) {
   strip->b_step = cut.packs_b ? 1 : b.row_step * PLANES;
   strip->b_column_step = (cut.packs_b ? cut.block_depth : b.col_step) * PLANES;
   strip->b_plane_step = cut.packs_b ? cut.block_depth : 1;
@@ -57,15 +53,15 @@ INLINE const __global real* take_b(Strip* strip, Matrix b, Cut cut, Workspace wo
 
 // The bytes of the next matrix of a batch to fetch during each strip of this one. The CPU does that
 // by itself for very small ones, and large ones would only push this one out of the cache.
-INLINE int prefetch_share_of(Shape shape, Cut cut) {
+INLINE int prefetch_share_of(Shape shape, GemmCut cut) {
   const long bytes = shape.batch_step * STORED_BYTES;
   const bool is_dense = shape.batch_step <= 2L * shape.rows * shape.cols;
   if (cut.tile_items == 1 || !is_dense || bytes < 2048 || bytes > 65536) return 0;
   return divide_up(bytes, divide_up(cut.tile_cols, COLUMNS));
 }
 
-INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Workspace workspace,
-                          Prefetch next_a, Prefetch next_b) {
+INLINE void multiply_tile(const Product* product, int row, int col, GemmCut cut,
+                          Workspace workspace, Prefetch next_a, Prefetch next_b) {
   const int rows = min(cut.tile_rows, product->c.rows - row);
   const int cols = min(cut.tile_cols, product->c.cols - col);
   const int k = product->a.cols;
@@ -95,7 +91,7 @@ INLINE void multiply_tile(const Product* product, int row, int col, Cut cut, Wor
   }
 }
 
-KERNEL gemm_cpu(PRODUCT_PARAMETERS) {
+KERNEL gemm_cpu(GEMM_PARAMETERS) {
   const Workspace workspace = open_workspace(OPEN_SCRATCH(element_v, workspace), cut);
   const int down = divide_up(c_shape.rows, cut.tile_rows);
   const long tiles = (long)down * divide_up(c_shape.cols, cut.tile_cols);

@@ -64,7 +64,7 @@ OUTLINE void multiply_rows(const Product* product, int row, int col) {
   }
 }
 
-KERNEL gemm_dot(PRODUCT_PARAMETERS) {
+KERNEL gemm_dot(GEMM_PARAMETERS) {
   const Share share = share_of_products(cut, c_shape);
   for (int index = share.item; index < share.item_end; ++index) {
     const Product product = OPEN_PRODUCT(index);

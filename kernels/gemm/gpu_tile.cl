@@ -23,7 +23,7 @@ typedef struct {
 } Place;
 
 // Groups walk C in bands of tiles, so those that run together share their operands in the cache.
-INLINE Place place_of_group(Shape c, Cut cut) {
+INLINE Place place_of_group(Shape c, GemmCut cut) {
   const uint band = 8;
   const uint down = divide_up(c.rows, cut.tile_rows), across = divide_up(c.cols, cut.tile_cols);
   const uint tile = group_index() % (down * across);
@@ -52,10 +52,10 @@ INLINE void finish_whole_sums(const Product* product, Spread spread,
     __global stored* column = corner + column_offset(spread, j) * product->c.col_step * PARTS;
     element_v old[VECTORS];
     UNROLL for (int i = 0; i < VECTORS; ++i) {
-      old[i] = product->reads_c ? load_aligned_v(column + i * pitch) : zero_v();
+      old[i] = product->epilogue.reads_old ? load_aligned_v(column + i * pitch) : zero_v();
     }
     UNROLL for (int i = 0; i < VECTORS; ++i) {
-      store_aligned_v(column + i * pitch, blend(product, sums[j][i], old[i]));
+      store_aligned_v(column + i * pitch, blend_v(&product->epilogue, sums[j][i], old[i]));
     }
   }
 }

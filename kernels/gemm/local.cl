@@ -30,7 +30,7 @@ INLINE void multiply_panels(const __local real_v* a, const __local real_v* b,
   }
 }
 
-KERNEL gemm_local(PRODUCT_PARAMETERS) {
+KERNEL gemm_local(GEMM_PARAMETERS) {
   // Two of each, so that one barrier per panel is enough.
   __local real_v a_panels[2][PANEL_SIZE(TILE_ROWS)], b_panels[2][PANEL_SIZE(TILE_COLS)];
 

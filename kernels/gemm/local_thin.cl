@@ -45,7 +45,7 @@ INLINE void sum_products(Matrix large, Matrix thin, int row, int col, Seat seat,
   }
 }
 
-KERNEL gemm_local_thin(PRODUCT_PARAMETERS) {
+KERNEL gemm_local_thin(GEMM_PARAMETERS) {
   __local element shared[COLUMNS][GROUP];
 
   const Place place = place_of_group(c_shape, cut);

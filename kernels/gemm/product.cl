@@ -1,28 +1,20 @@
-// What every gemm kernel shares: its parameters, the split of k, and the epilogue.
+// What every gemm kernel shares: the split of k, and the way from a sum to C.
 //
 // Each matrix of the batch has cut.parts products, over consecutive ranges of k. With more than
 // one, they leave plain sums in scratch memory, and sum_parts.cl finishes C.
 #pragma once
 
+#include "abi/gemm.h"
+#include "common/epilogue.cl"
 #include "common/matrix.cl"
 #include "common/sweep.cl"
 
-// Mirrors plan::GemmCut. Each kernel says what it means by a tile.
-typedef struct {
-  int tile_rows, tile_cols, tile_items, parts, part_depth;
-  int block_rows, block_depth, packs_a, packs_b;  // for cpu.cl
-} Cut;
-
 typedef struct {
   Matrix a, b, c;
-  element alpha, beta;
-  bool reads_c, is_part;
+  Epilogue epilogue;
+  bool is_part;
   __global element* sums;  // column-major and tight
 } Product;
-
-#define PRODUCT_PARAMETERS                                                                    \
-  INPUT(a), INPUT(b), OUTPUT(c), coefficient alpha, coefficient beta, Cut cut, SCRATCH(sums), \
-      SCRATCH(workspace)
 
 #define PRODUCT_COUNT (c_shape.batch * cut.parts)
 
@@ -31,22 +23,20 @@ typedef struct {
                OPEN(c, (index) / cut.parts), alpha, beta, cut, OPEN_SCRATCH(element, sums), index)
 
 INLINE Product open_product(Matrix a, Matrix b, Matrix c, coefficient alpha, coefficient beta,
-                            Cut cut, __global element* sums, int index) {
+                            GemmCut cut, __global element* sums, int index) {
   const int first = index % cut.parts * cut.part_depth;
   Product product;
   product.a = block(a, 0, first, a.rows, cut.part_depth);
   product.b = block(b, first, 0, cut.part_depth, b.cols);
   product.c = c;
-  product.alpha = from_coefficient(alpha);
-  product.beta = from_coefficient(beta);
-  product.reads_c = !is_zero(product.beta);
+  product.epilogue = open_epilogue(alpha, beta);
   product.is_part = cut.parts > 1;
   product.sums = sums + (long)index * c.rows * c.cols;
   return product;
 }
 
 // For kernels whose work-items each own a tile. Its items count products.
-INLINE Share share_of_products(Cut cut, Shape c) {
+INLINE Share share_of_products(GemmCut cut, Shape c) {
   const Sweep sweep = {cut.tile_rows, cut.tile_cols, cut.tile_items};
   c.batch *= cut.parts;
   return share_of(sweep, c);
@@ -66,14 +56,10 @@ INLINE bool can_finish_whole(const Product* product, int row, int rows) {
   return !product->is_part && is_whole(product->c, row, rows);
 }
 
-INLINE element_v blend(const Product* product, element_v sum, element_v old) {
-  const element_v scaled = multiply_v(broadcast(product->alpha), sum);
-  return product->reads_c ? multiply_add_v(broadcast(product->beta), old, scaled) : scaled;
-}
-
 INLINE void finish_whole_v(const Product* product, int row, int col, element_v sum) {
   __global stored* target = address_of(product->c, row, col);
-  store_v(target, blend(product, sum, product->reads_c ? load_v(target) : sum));
+  store_v(target,
+          blend_v(&product->epilogue, sum, product->epilogue.reads_old ? load_v(target) : sum));
 }
 
 // C = alpha·sum + beta·C for one element, which lies inside C.
@@ -83,9 +69,8 @@ INLINE void finish(const Product* product, int row, int col, element sum) {
     product->sums[(long)col * c.rows + row] = sum;
     return;
   }
-  const element scaled = multiply(product->alpha, sum);
   __global stored* target = address_of(c, row, col);
-  store(target, product->reads_c ? multiply_add(product->beta, load(target), scaled) : scaled);
+  store(target, blend(&product->epilogue, sum, product->epilogue.reads_old ? load(target) : sum));
 }
 
 // C = alpha·sum + beta·C for WIDTH rows of one column. Whatever lies outside C is dropped.
@@ -98,6 +83,7 @@ INLINE void finish_v(const Product* product, int row, int col, element_v sum) {
       product->sums[(long)col * c.rows + row + i] = get_lane(&lanes, i);
     }
   } else {
-    write_v(c, row, col, blend(product, sum, product->reads_c ? read_v(c, row, col) : sum));
+    const element_v old = product->epilogue.reads_old ? read_v(c, row, col) : sum;
+    write_v(c, row, col, blend_v(&product->epilogue, sum, old));
   }
 }

@@ -41,7 +41,7 @@ INLINE void finish_square(const Product* product, int row, int col, element_v su
   }
 }
 
-KERNEL gemm_small(PRODUCT_PARAMETERS) {
+KERNEL gemm_small(GEMM_PARAMETERS) {
   const Share share = share_of_products(cut, c_shape);
   const int run = cut.parts == 1 ? RUN : 1;
   for (int index = share.item; index < share.item_end; index += run) {

@@ -69,15 +69,16 @@ INLINE void finish_vectors(const Product* product, const Strip* strip, int row, 
                            element_v sums[COLUMNS][VECTORS], int vectors, int columns) {
   __global stored* first = address_of(product->c, row, strip->col);
   const long step = product->c.col_step * PARTS;
-  const element_v alpha = broadcast(product->alpha), beta = broadcast(product->beta);
-  FOR_CORNER(i, j, vectors, columns) sums[j][i] = multiply_v(alpha, sums[j][i]);
-  if (product->reads_c) {
+  const Epilogue* epilogue = &product->epilogue;
+  if (epilogue->reads_old) {
     const mask_v is_repeated = lane_indices() < (REAL_BITS)repeated;
     FOR_CORNER(i, j, vectors, columns) {
       if (!has_column(strip, j, columns)) continue;
       const element_v old = load_v(first + j * step + i * WIDTH * PARTS);
-      sums[j][i] = choose_v(is_repeated, old, multiply_add_v(beta, old, sums[j][i]));
+      sums[j][i] = choose_v(is_repeated, old, blend_v(epilogue, sums[j][i], old));
     }
+  } else {
+    FOR_CORNER(i, j, vectors, columns) sums[j][i] = blend_v(epilogue, sums[j][i], zero_v());
   }
   FOR_CORNER(i, j, vectors, columns) {
     if (has_column(strip, j, columns)) store_v(first + j * step + i * WIDTH * PARTS, sums[j][i]);

@@ -100,7 +100,7 @@ INLINE Matrix take(Matrix m, long* offset, long distance) {
   return m;
 }
 
-__attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(PRODUCT_PARAMETERS) {
+__attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_PARAMETERS) {
   const Place place = place_of_group(c_shape, cut);
   // The shuffle tells the compiler that every lane has the same index, and so the same addresses.
   const uint index = intel_sub_group_shuffle(get_sub_group_id(), 0);

@@ -3,11 +3,10 @@
 
 #include "gemm/product.cl"
 
-KERNEL sum_parts(OUTPUT(c), coefficient alpha, coefficient beta, int parts, SCRATCH(sums),
-                 Sweep sweep) {
+KERNEL sum_parts(SUM_PARTS_PARAMETERS) {
   const Share share = share_of(sweep, c_shape);
   const long area = (long)c_shape.rows * c_shape.cols;
-  const Cut unsplit = {.parts = 1};
+  const GemmCut unsplit = {.parts = 1};
   for (int item = share.item; item < share.item_end; ++item) {
     const Matrix c = OPEN(c, item);
     const Product product = open_product(c, c, c, alpha, beta, unsplit, 0, 0);

@@ -1,8 +1,9 @@
 // Tries the device's own arithmetic on operands from the host, which judges the results.
-// A work-item owns one row: x, y and z, followed by three results.
+// A work-item owns one row of the table.
 //
 //   PRECISION  16, 32 or 64: the format to try, which the device must support
 
+#include "abi/probe.h"
 #include "common/shape.cl"
 
 #if PRECISION == 16
@@ -15,10 +16,10 @@ typedef double number;
 typedef float number;
 #endif
 
-KERNEL probe_arithmetic(__global number* table, Shape shape) {
-  __global number* row = table + position(shape, 0, (int)get_global_id(0), 0);
-  const number x = row[0], y = row[1], z = row[2];
-  row[3] = x / y;
-  row[4] = fma(x, y, z);
-  row[5] = x * y + z;
+KERNEL probe_arithmetic(PROBE_PARAMETERS) {
+  __global number* row = table_buffer + position(table_shape, 0, (int)get_global_id(0), 0);
+  const number x = row[PROBE_X], y = row[PROBE_Y], z = row[PROBE_Z];
+  row[PROBE_QUOTIENT] = x / y;
+  row[PROBE_FUSED] = fma(x, y, z);
+  row[PROBE_PLAIN] = x * y + z;
 }

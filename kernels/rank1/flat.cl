@@ -6,10 +6,11 @@
 //
 // The other -D options are those of common/element.cl.
 
+#include "abi/rank1.h"
 #include "common/gather.cl"
 #include "common/sweep.cl"
 
-#define STREAMS 4
+#define STREAMS RANK1_STREAMS
 
 // Each lane counts its column in fixed point. This is exact while WIDTH·MOST_ROWS² fits the
 // fraction.
@@ -59,9 +60,8 @@ INLINE void update_streams(Matrix a, Matrix x, Matrix y, element alpha, int leng
   }
 }
 
-// Takes the parameters of update.cl, though the region is always the whole.
-KERNEL rank1_flat(INPUT(x), INPUT(y), OUTPUT(a), coefficient alpha, int region, int real_diagonal,
-                  Sweep sweep) {
+// The updated part is always the whole.
+KERNEL rank1_flat(RANK1_PARAMETERS) {
   const Share share = share_of(sweep, a_shape);
   const element factor = from_coefficient(alpha);
   const int cols = share.col_end - share.col, length = cols / (STREAMS * WIDTH) * WIDTH;

@@ -1,16 +1,14 @@
 // A += alpha·x·yᵀ, on all of A or on one triangle, in one pass down its columns.
 // A work-item owns a share of the sweep. The -D options are those of common/element.cl.
 
+#include "abi/rank1.h"
 #include "common/aligned.cl"
 #include "common/gather.cl"
 #include "common/prefetch.cl"
 #include "common/sweep.cl"
 
-// Mirrors plan::Region.
-enum { WHOLE, UPPER, LOWER };
-
 // The columns that share each vector of x, and stream from memory side by side.
-#define COLUMNS 4
+#define COLUMNS RANK1_STREAMS
 #define FOR_COLUMNS(j, columns) UNROLL for (int j = 0; j < COLUMNS; ++j) if (j < (columns))
 
 // Matrices of up to TINY elements go in runs, which share the address arithmetic.
@@ -114,29 +112,29 @@ INLINE void make_diagonal_real(Run run, int col) {
 }
 
 // The first row, and the end of the rows, that the share has of one column.
-INLINE int first_row(int region, Share share, int col) {
-  return region == LOWER ? clamp(col, share.row, share.row_end) : share.row;
+INLINE int first_row(Region region, Share share, int col) {
+  return region == lower ? clamp(col, share.row, share.row_end) : share.row;
 }
-INLINE int end_row(int region, Share share, int col) {
-  return region == UPPER ? clamp(col + 1, share.row, share.row_end) : share.row_end;
+INLINE int end_row(Region region, Share share, int col) {
+  return region == upper ? clamp(col + 1, share.row, share.row_end) : share.row_end;
 }
 
-INLINE void update_share(Run run, Share share, int region, bool real_diagonal) {
+INLINE void update_share(Run run, Share share, Region region, bool real_diagonal) {
   // First the rows that a group of columns has in common. Among many short columns, a group
   // spreads out, so that each of its columns goes on in memory where the last group's ended.
   const int groups = (share.col_end - share.col) / COLUMNS, rest = share.col + groups * COLUMNS;
-  const bool spreads = region == WHOLE && groups >= 32 && has_short_columns(run.a);
+  const bool spreads = region == whole && groups >= 32 && has_short_columns(run.a);
   for (int group = 0; group < groups; ++group) {
     const int col = share.col + (spreads ? group : group * COLUMNS);
     update_block(run, first_row(region, share, col + COLUMNS - 1), end_row(region, share, col), col,
                  COLUMNS, spreads ? groups : 1);
   }
   // Then the corners by the diagonal, and the columns that made no group.
-  for (int col = region == WHOLE ? rest : share.col; col < share.col_end; ++col) {
+  for (int col = region == whole ? rest : share.col; col < share.col_end; ++col) {
     const int first = col - (col - share.col) % COLUMNS;
-    const int row = col < rest && region == UPPER ? end_row(region, share, first)
+    const int row = col < rest && region == upper ? end_row(region, share, first)
                                                   : first_row(region, share, col);
-    const int row_end = col < rest && region == LOWER
+    const int row_end = col < rest && region == lower
                             ? first_row(region, share, first + COLUMNS - 1)
                             : end_row(region, share, col);
     update_block(run, row, row_end, col, 1, 1);
@@ -145,8 +143,7 @@ INLINE void update_share(Run run, Share share, int region, bool real_diagonal) {
   }
 }
 
-KERNEL rank1_update(INPUT(x), INPUT(y), OUTPUT(a), coefficient alpha, int region, int real_diagonal,
-                    Sweep sweep) {
+KERNEL rank1_update(RANK1_PARAMETERS) {
   const Share share = share_of(sweep, a_shape);
   const int most = (long)a_shape.rows * a_shape.cols <= TINY ? RUN : 1;
   for (int item = share.item; item < share.item_end; item += most) {
@@ -158,6 +155,6 @@ KERNEL rank1_update(INPUT(x), INPUT(y), OUTPUT(a), coefficient alpha, int region
                      a_shape.batch_step,
                      x_shape.batch_step,
                      y_shape.batch_step};
-    update_share(run, share, region, real_diagonal);
+    update_share(run, share, updated.region, updated.real_diagonal);
   }
 }

@@ -102,7 +102,7 @@ TEST(ProductClaim, GuardsTheOtherTriangle) {
   const DeviceMatrix x(Type::float32, HostMatrix(2, 1, 1));
   const auto alarm = [&](const HostMatrix& written) {
     const DeviceMatrix a(Type::float32, HostMatrix(2, 2));
-    return alarm_for(ops::ProductClaim::rank1(1, x, x, a, {plan::Region::upper}), written);
+    return alarm_for(ops::ProductClaim::rank1(1, x, x, a, {plan::Region::upper, 0}), written);
   };
   EXPECT_EQ(alarm({{1, 1}, {0, 1}}), "");
   EXPECT_THAT(alarm({{1, 1}, {1, 1}}), HasSubstr("(1, 0) is outside the triangle"));

@@ -14,7 +14,7 @@ namespace cltile {
 namespace ops {
 namespace {
 
-std::array<cl_ulong, 2> stored_bits(Scalar value, Type type) {
+abi::ElementBits stored_bits(Scalar value, Type type) {
   const auto bits = [&](double part) -> cl_ulong {
     if (real_type(type) == Type::float64) return std::bit_cast<cl_ulong>(part);
     if (type == Type::float16) return Half(part).bits;
@@ -30,7 +30,7 @@ struct CopyStep : fallback::Copy {
     return plan::plan_copy(target, from.type, from.shape, to.type, to.shape);
   }
   void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(plan.launch, from, to, plan.sweep);
+    call.launch(abi::copy, plan.launch, from, to, plan.sweep);
   }
 };
 
@@ -41,8 +41,10 @@ struct FillStep : fallback::Fill {
     return plan::plan_fill(target, a.type, a.shape);
   }
   void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(plan.launch, a, stored_bits(diagonal, a.type), stored_bits(elsewhere, a.type),
-                plan.sweep);
+    call.launch(
+        abi::fill, plan.launch, a,
+        {.diagonal = stored_bits(diagonal, a.type), .elsewhere = stored_bits(elsewhere, a.type)},
+        plan.sweep);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "abi/copy.h"
 #include "host/plan/sweep.hpp"
 
 namespace cltile::plan {

@@ -16,8 +16,6 @@ namespace cltile {
 namespace ops {
 namespace {
 
-using runtime::Coefficient;
-
 void check_product_shapes(const Checks& checks, const Checked& a, const Checked& b,
                           const Checked& c) {
   if (a.shape.cols != b.shape.rows) {
@@ -44,15 +42,13 @@ struct ProductStep : fallback::Product {
   void launch(Call& call, const plan::GemmPlan& plan) const {
     const auto sums = call.scratch(plan.sums_bytes);
     const auto workspace = call.scratch(plan.workspace_bytes);
-    const Coefficient alpha_value{c.type, alpha};
-    const Coefficient beta_value{c.type, beta};
     const auto [left, right, result] =
         plan.transposes ? std::array{b.transposed(), a.transposed(), c.transposed()}
                         : std::array{a, b, c};
-    call.launch(plan.product, left, right, result, alpha_value, beta_value, plan.cut, sums,
-                workspace);
-    call.launch(plan.sum_parts.launch, result, alpha_value, beta_value, plan.cut.parts, sums,
-                plan.sum_parts.sweep);
+    call.launch(abi::gemm, plan.product, left, right, result, {c.type, alpha}, {c.type, beta},
+                plan.cut, sums, workspace);
+    call.launch(abi::sum_parts, plan.sum_parts.launch, result, {c.type, alpha}, {c.type, beta},
+                plan.cut.parts, sums, plan.sum_parts.sweep);
   }
   void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };
@@ -70,13 +66,15 @@ struct PairProductStep : fallback::Product {
     const auto sums = call.scratch_matrix(c.type, plan.sums);
     const auto a_ranges = call.scratch(plan.a.ranges_bytes);
     const auto b_ranges = call.scratch(plan.b.ranges_bytes);
-    call.launch(plan.a.split.launch, a, left.operand(), a_ranges, plan.a.split.sweep);
-    call.launch(plan.b.split.launch, b.transposed(), right.operand(), b_ranges, plan.b.split.sweep);
+    call.launch(abi::split_rows, plan.a.split.launch, a, left.operand(), a_ranges,
+                plan.a.split.sweep);
+    call.launch(abi::split_rows, plan.b.split.launch, b.transposed(), right.operand(), b_ranges,
+                plan.b.split.sweep);
     // The kernels read a coefficient as they read an element, so this 1 must be a pair too.
     constexpr auto one = std::bit_cast<double>(std::uint64_t{std::bit_cast<cl_uint>(1.0F)} << 32);
     ProductStep{{one, left.operand(), right.operand().transposed(), 0, sums.operand()}}.launch(
         call, plan.product);
-    call.launch(plan.join.launch, a, b, c, Coefficient{c.type, alpha}, Coefficient{c.type, beta},
+    call.launch(abi::join_sums, plan.join.launch, a, b, c, {c.type, alpha}, {c.type, beta},
                 sums.operand(), a_ranges, b_ranges, plan.join.sweep);
   }
   void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
@@ -90,8 +88,8 @@ struct ScaleStep : fallback::Product {
     return plan::plan_sum_parts(target, c.type, c.shape, 0);
   }
   void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(plan.launch, c, Coefficient{c.type, 0}, Coefficient{c.type, beta}, cl_int{0},
-                call.scratch(0), plan.sweep);
+    call.launch(abi::sum_parts, plan.launch, c, {c.type, 0}, {c.type, beta}, 0, call.scratch(0),
+                plan.sweep);
   }
   void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };

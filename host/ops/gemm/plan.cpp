@@ -12,6 +12,17 @@ KernelSpec sum_parts_kernel(const Target& target, Type type) {
 
 }  // namespace
 
+GemmCut gemm_cut(Count tile_rows, Count tile_cols, Count tile_items, Count parts,
+                 Count part_depth) {
+  GemmCut cut{};
+  cut.tile_rows = static_cast<int>(tile_rows);
+  cut.tile_cols = static_cast<int>(tile_cols);
+  cut.tile_items = static_cast<int>(tile_items);
+  cut.parts = static_cast<int>(parts);
+  cut.part_depth = static_cast<int>(part_depth);
+  return cut;
+}
+
 GemmPlan plan_gemm(const Target& target, const GemmProblem& problem) {
   GemmPlan plan = target.is_cpu() ? plan_cpu_gemm(target, problem) : plan_gpu_gemm(target, problem);
   if (const Count parts = plan.cut.parts; parts > 1) {

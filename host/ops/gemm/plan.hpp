@@ -1,9 +1,9 @@
-// Plans for gemm. Every family's kernel takes the same parameters: see gemm/product.cl.
+// Plans for gemm.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "abi/gemm.h"
 #include "host/plan/sweep.hpp"
 
 namespace cltile::plan {
@@ -26,19 +26,10 @@ struct GemmProblem {
   }
 };
 
-/// Mirrors Cut in gemm/product.cl.
-struct GemmCut {
-  std::int32_t tile_rows = 1;
-  std::int32_t tile_cols = 1;
-  std::int32_t tile_items = 1;
-  std::int32_t parts = 1;  ///< the ranges that k is split into; none is empty
-  std::int32_t part_depth = 0;
-  /// For gemm/cpu.cl.
-  std::int32_t block_rows = 0;
-  std::int32_t block_depth = 0;
-  std::int32_t packs_a = 0;
-  std::int32_t packs_b = 0;
-};
+using abi::GemmCut;
+
+/// A cut with no blocks.
+GemmCut gemm_cut(Count tile_rows, Count tile_cols, Count tile_items, Count parts, Count part_depth);
 
 struct GemmPlan {
   Launch product{};

@@ -138,14 +138,6 @@ GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Divi
   return cut;
 }
 
-// Mirrors open_workspace in gemm/cpu.cl.
-Count workspace_elements(const GemmCut& cut) {
-  const Count slivers = Count{cut.packs_a} * cut.block_rows * cut.block_depth;
-  const Count columns = Count{cut.packs_b} * cut.block_depth * cut.tile_cols;
-  const bool keeps_sums = cut.part_depth > cut.block_depth;
-  return slivers + columns + (keeps_sums ? cut.tile_rows * (cut.tile_cols + Count{1}) : 0);
-}
-
 GemmPlan plan_blocked(const Target& target, const GemmProblem& problem) {
   const RegisterTile tile = packing_for(target, problem.type).tile;
   const Count element_bytes = target.element_bytes(problem.type);
@@ -153,11 +145,14 @@ GemmPlan plan_blocked(const Target& target, const GemmProblem& problem) {
   const Count limit = gemm_scratch_limit - division.sums_bytes();
   const Count budget = std::min(8 * mebibyte, limit / division.cores());
   GemmCut cut = blocked_cut(target, problem, division);
-  while (workspace_elements(cut) > budget / element_bytes && division.halve_tile()) {
+  const auto workspace_elements = [&] {
+    return abi::gemm_workspace(cut, tile.width).size * tile.width;
+  };
+  while (workspace_elements() > budget / element_bytes && division.halve_tile()) {
     cut = blocked_cut(target, problem, division);
   }
   // Where workspaces are small, each task has its own, so that any core can take it.
-  const Count bytes = workspace_elements(cut) * element_bytes;
+  const Count bytes = workspace_elements() * element_bytes;
   const auto fitting = [&](Count room) { return room / std::max<Count>(bytes, 1); };
   const Count workers =
       std::min({division.tasks(), std::max(division.cores(), fitting(mebibyte)), fitting(limit)});

@@ -69,9 +69,7 @@ Count Division::sums_bytes() const {
 
 GemmCut Division::cut() const {
   const TaskSides task = sides();
-  return {static_cast<std::int32_t>(task.rows), static_cast<std::int32_t>(task.cols),
-          static_cast<std::int32_t>(items()), static_cast<std::int32_t>(parts()),
-          static_cast<std::int32_t>(task.depth)};
+  return gemm_cut(task.rows, task.cols, items(), parts(), task.depth);
 }
 
 bool Division::halve_tile() { return cut_tile(2); }

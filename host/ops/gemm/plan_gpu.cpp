@@ -114,7 +114,7 @@ struct Method {
 GemmPlan plan_tiny(const Target& target, const GemmProblem& problem) {
   const auto [launch, sweep] = plan_sweep(target, tiny_kernel(target, problem.type), problem.c,
                                           {.work_per_element = problem.k()});
-  return {.product = launch, .cut = {sweep.rows, sweep.cols, sweep.items, 1, problem.a.cols}};
+  return {.product = launch, .cut = gemm_cut(sweep.rows, sweep.cols, sweep.items, 1, problem.k())};
 }
 
 Method thin_method(const Target& target, const GemmProblem& problem) {
@@ -189,10 +189,7 @@ GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem) {
   const Count at_once =
       groups_per_launch(target, problem.type, tiling.group_size, tiling.work(split.depth));
   return {.product = {kernel, tiling.tiles(problem) * split.parts, at_once},
-          .cut = {.tile_rows = static_cast<std::int32_t>(tiling.rows),
-                  .tile_cols = static_cast<std::int32_t>(tiling.cols),
-                  .parts = static_cast<std::int32_t>(split.parts),
-                  .part_depth = static_cast<std::int32_t>(split.depth)}};
+          .cut = gemm_cut(tiling.rows, tiling.cols, 1, split.parts, split.depth)};
 }
 
 std::optional<GemmBlock> gpu_gemm_block(const Target& target, const GemmProblem& problem) {

@@ -29,7 +29,7 @@ SplitPlan plan_split(const Target& target, Type type, const Shape& operand) {
   const SweepHints hints{.width = width, .work_per_element = operand.cols, .max_rows = 4 * width};
   return {plan_sweep(target, split_rows_kernel(target, type), operand.block(0, 0, operand.rows, 1),
                      hints),
-          pairs, pairs.col_step * pairs.batch * 2 * Count{sizeof(std::int32_t)}};
+          pairs, pairs.col_step * pairs.batch * abi::ROW_RANGE_BYTES};
 }
 
 }  // namespace

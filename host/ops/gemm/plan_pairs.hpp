@@ -2,6 +2,7 @@
 // See kernels/emulated/rows.cl.
 #pragma once
 
+#include "abi/emulated.h"
 #include "host/ops/gemm/plan.hpp"
 
 namespace cltile::plan {

@@ -100,7 +100,7 @@ class ProductJudge {
       terms.factors += magnitude(left) + magnitude(right);
     }
     Wide expected = (depth_ == 0 ? 0 : alpha_ * sum) + beta_ * old(i, j);
-    if (claim_.part.real_diagonal && i == j && depth_ > 0) expected.imag(0);
+    if (claim_.part.real_diagonal != 0 && i == j && depth_ > 0) expected.imag(0);
     terms.result = magnitude(expected);
     if (!is_finite(expected)) return {};
     if (is_finite(actual) ? magnitude(actual - expected) <= bound(terms) : may_overflow(terms)) {

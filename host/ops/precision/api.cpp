@@ -1,10 +1,11 @@
-// Judges what kernels/probe/arithmetic.cl makes of chosen operands.
+// Reports what kernels/probe/arithmetic.cl makes of chosen operands.
 #include <algorithm>
 #include <cltile/matrix.hpp>
 #include <cltile/precision.hpp>
 #include <cmath>
 #include <random>
 
+#include "abi/probe.h"
 #include "host/core/checks.hpp"
 #include "host/ops/precision/plan.hpp"
 #include "host/runtime/call.hpp"
@@ -13,21 +14,15 @@ namespace cltile {
 namespace ops {
 namespace {
 
-// A row of the kernel's table.
-struct Probe {
-  double x = 0, y = 0, z = 0;
-  double quotient = 0, fused = 0, plain = 0;
-};
-constexpr std::size_t probe_fields = 6;
+using Probe = std::array<double, abi::PROBE_COLUMNS>;
 
 template <Element T>
 void run_probes(const Context& context, std::vector<Probe>& probes) {
   std::vector<T> values;
   for (const Probe& probe : probes) {
-    for (const double x : {probe.x, probe.y, probe.z, 0.0, 0.0, 0.0})
-      values.push_back(static_cast<T>(x));
+    for (const double x : probe) values.push_back(static_cast<T>(x));
   }
-  const Matrix<T> table(context, probes.size(), probe_fields, row_major);
+  const Matrix<T> table(context, probes.size(), abi::PROBE_COLUMNS, row_major);
   table.upload(values);
   const Checked operand =
       Checks(context, "measure_precision").operand("table", table, Access::read_write);
@@ -35,21 +30,19 @@ void run_probes(const Context& context, std::vector<Probe>& probes) {
     const auto launch = call.prepare([&](const plan::Target& target) {
       return plan::plan_probe(target, type_of<T>, operand.shape.rows);
     });
-    call.launch(launch, static_cast<const runtime::Operand&>(operand));
+    call.launch(abi::probe_arithmetic, launch, operand);
   });
   values = table.download();
-  for (std::size_t row = 0; row < probes.size(); ++row) {
-    const auto field = [&](std::size_t index) {
-      return Scalar(values[row * probe_fields + index]).re;
-    };
-    probes[row] = {field(0), field(1), field(2), field(3), field(4), field(5)};
+  for (auto value = values.begin(); Probe & probe : probes) {
+    for (double& x : probe) x = Scalar(*value++).re;
   }
 }
 
 // For operands from 1 to 2. The remainder of a nearly right quotient is exact in double.
 double division_error_in_ulps(const Probe& probe, int digits) {
-  const double error = std::abs(std::fma(probe.quotient, probe.y, -probe.x)) / probe.y;
-  return std::ldexp(error, probe.x < probe.y ? digits : digits - 1);
+  const double x = probe[abi::PROBE_X], y = probe[abi::PROBE_Y];
+  const double error = std::abs(std::fma(probe[abi::PROBE_QUOTIENT], y, -x)) / y;
+  return std::ldexp(error, x < y ? digits : digits - 1);
 }
 
 // The format has `digits` significant bits, and its least normal number is 2^least_exponent.
@@ -75,9 +68,10 @@ FormatPrecision measure_format(const Context& context, int digits, int least_exp
   return {.supported = true,
           .claims_denormals = claims.denormals,
           .claims_fused_multiply_add = claims.fused_multiply_add,
-          .keeps_denormals = probes[to_denormal].plain != 0 && probes[from_denormal].plain != 0,
-          .fused_multiply_add = probes[cancelling].fused == small * small,
-          .contracts = probes[cancelling].plain == small * small,
+          .keeps_denormals = probes[to_denormal][abi::PROBE_PLAIN] != 0 &&
+                             probes[from_denormal][abi::PROBE_PLAIN] != 0,
+          .fused_multiply_add = probes[cancelling][abi::PROBE_FUSED] == small * small,
+          .contracts = probes[cancelling][abi::PROBE_PLAIN] == small * small,
           .division_ulps = division_ulps};
 }
 

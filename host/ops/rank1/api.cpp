@@ -16,8 +16,8 @@ struct UpdateStep : fallback::Update {
 
   auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
   void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(plan.launch, x, y, a, runtime::Coefficient{a.type, alpha}, region,
-                cl_int{real_diagonal}, plan.sweep);
+    call.launch(abi::rank1, plan.launch, x, y, a, {a.type, alpha},
+                {.region = region, .real_diagonal = real_diagonal}, plan.sweep);
   }
   void run_on_clblast(Call& call) const { rank1_on_clblast(call, *this); }
 };
@@ -76,7 +76,7 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
   const bool gathers = plan::gathers_x_first(x.shape, a.shape);
   const auto gathered = call.scratch_matrix(x.type, x.shape.rows, 1, gathers ? x.shape.batch : 0);
   if (gathers) enqueue_copy(call, std::exchange(x, gathered.operand()), gathered.operand());
-  fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal}});
+  fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal != 0}});
 }
 
 }  // namespace ops

@@ -5,8 +5,6 @@
 namespace cltile::plan {
 namespace {
 
-// COLUMNS in rank1/update.cl, and STREAMS in rank1/flat.cl.
-constexpr Count rank1_streams = 4;
 constexpr Count most_flat_rows = 64;
 
 // A GPU's work-item moves 16 bytes at a time.
@@ -36,10 +34,11 @@ bool suits_flat(const Target& target, const Shape& a) {
 SweepPlan plan_rank1(const Target& target, Type type, const Shape& a) {
   const Count width = update_width(target, type);
   if (suits_flat(target, a)) {
-    return plan_sweep(target, flat_kernel(target, type), a, {.columns = rank1_streams * width});
+    return plan_sweep(target, flat_kernel(target, type), a,
+                      {.columns = abi::RANK1_STREAMS * width});
   }
   return plan_sweep(target, update_kernel(target, type), a,
-                    {.width = width, .columns = rank1_streams});
+                    {.width = width, .columns = abi::RANK1_STREAMS});
 }
 
 bool gathers_x_first(const Shape& x, const Shape& a) {

@@ -1,15 +1,14 @@
 // Plans for rank-1 updates.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "abi/rank1.h"
 #include "host/plan/sweep.hpp"
 
 namespace cltile::plan {
 
-/// The part of A that is updated. Mirrors rank1/update.cl.
-enum class Region : std::int32_t { whole, upper, lower };
+using abi::Region;
 
 /// `a` does not run along rows.
 SweepPlan plan_rank1(const Target& target, Type type, const Shape& a);

@@ -1,0 +1,39 @@
+// What the host and the kernels of gemm/ agree on.
+#pragma once
+
+#include "abi/abi.h"
+
+ABI_BEGIN
+
+// How a batch of products is cut up. Each kernel says what it means by a tile.
+typedef struct {
+  int tile_rows, tile_cols, tile_items;
+  int parts, part_depth;                          // the ranges of k; none is empty
+  int block_rows, block_depth, packs_a, packs_b;  // for cpu.cl
+} GemmCut;
+
+// Every family's kernels take the same parameters.
+#define GEMM_PARAMETERS                                                              \
+  INPUT(a), INPUT(b), OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), GemmCut cut, \
+      SCRATCH(sums), SCRATCH(workspace)
+SIGNATURE(gemm, GEMM_PARAMETERS);
+
+#define SUM_PARTS_PARAMETERS \
+  OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), int parts, SCRATCH(sums), Sweep sweep
+SIGNATURE(sum_parts, SUM_PARTS_PARAMETERS);
+
+// One work-item's workspace in cpu.cl, in vectors. It starts with packed A.
+typedef struct {
+  i64 packed_b, sums, size;
+} GemmWorkspace;
+
+static inline GemmWorkspace gemm_workspace(GemmCut cut, i64 width) {
+  const i64 a = cut.packs_a ? cut.block_rows / width * cut.block_depth : 0;
+  const i64 b = cut.packs_b ? cut.block_depth / width * cut.tile_cols : 0;
+  const i64 summed_cols = (i64)cut.tile_cols + 1;  // see has_column in strip.cl
+  const i64 sums = cut.part_depth > cut.block_depth ? cut.tile_rows / width * summed_cols : 0;
+  const GemmWorkspace workspace = {a, a + b, a + b + sums};
+  return workspace;
+}
+
+ABI_END
