@@ -12,11 +12,6 @@ namespace {
 
 constexpr double infinitely_far = std::numeric_limits<double>::infinity();
 
-double default_tolerance(Type type) {
-  if (type == Type::float16) return 2e-3;
-  return real_type(type) == Type::float32 ? 1e-5 : 1e-12;
-}
-
 double distance_between(std::complex<double> a, std::complex<double> b) {
   const auto apart = [](double x, double y) {
     if (x == y || (std::isnan(x) && std::isnan(y))) return 0.0;
@@ -41,10 +36,7 @@ struct Compared {
 };
 
 cltile_census census_of(const Compared& matrix) {
-  const Type real = real_type(matrix.values.type());
-  const double normal = real == Type::float64   ? 0x1p-1022
-                        : real == Type::float32 ? 0x1p-126
-                                                : 0x1p-14;
+  const double normal = format_of(matrix.values.type()).least_normal;
   const auto is_denormal = [&](double part) { return part != 0 && std::abs(part) < normal; };
   cltile_census census{};
   for (std::size_t index = 0; index < matrix.count(); ++index) {
@@ -152,8 +144,8 @@ Comparison compare(const Context& context, const View& a, const View& b,
   const ops::Checks checks(context, "compare");
   checks.operand("a", a, ops::Access::none);
   checks.operand("b", b, ops::Access::none);
-  const double relative = tolerance.value_or(
-      std::max(ops::default_tolerance(a.type()), ops::default_tolerance(b.type())));
+  const double relative =
+      tolerance.value_or(std::max(format_of(a.type()).tolerance, format_of(b.type()).tolerance));
   if (!std::isfinite(relative) || relative < 0) {
     checks.refuse("the tolerance is {}, but must be finite and not negative", relative);
   }

@@ -1,6 +1,7 @@
 // What a device's arithmetic may lose, and the wider arithmetic that the host checks it in.
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <limits>
 #include <random>
@@ -26,23 +27,12 @@ struct Rounding {
   WideReal largest;
 
   Rounding(const plan::Target& target, Type type) {
-    if (real_type(type) == Type::float64) {
-      assign<double>(target, type);
-    } else {
-      assign<float>(target, type);
-    }
-    if (target.emulates(type)) step = 0x1p-43;
-    if (is_complex(type)) step *= 2;
-  }
-
- private:
-  template <class Real>
-  void assign(const plan::Target& target, Type type) {
-    using Limits = std::numeric_limits<Real>;
+    const auto format = format_of(computed_type(type));
     const bool flushes = target.flush_denormals || !target.arithmetic(type).denormals;
-    step = Limits::epsilon();
-    underflow = flushes ? Limits::min() : Limits::denorm_min();
-    largest = Limits::max();
+    const WideReal epsilon = std::ldexp(1.0, 1 - format.digits);
+    step = (target.emulates(type) ? 0x1p-43 : epsilon) * (is_complex(type) ? 2 : 1);
+    underflow = format.least_normal * (flushes ? 1 : epsilon);
+    largest = format.largest;
   }
 };
 

@@ -25,19 +25,20 @@ void Verification::keep_result(Call& call, const View& view) {
 }
 
 void Verification::conclude(const Event& done, const WaitList& after,
-                            std::function<std::string(const Evidence&)> mistake) {
+                            std::function<std::string(const Snapshots&)> check) {
   runtime::Session& session = checks_.context().session();
-  auto judge = [&target = session.target, call = checks_.description(), before = std::move(before_),
-                result = std::move(result_).value(), batch = batch_, mistake = std::move(mistake)] {
+  auto verify = [&target = session.target, call = checks_.description(),
+                 before = std::move(before_), result = std::move(result_).value(), batch = batch_,
+                 check = std::move(check)] {
     for (std::size_t item = 0; item < batch; ++item) {
-      const std::string found = mistake({target, before, result, item});
+      const std::string found = check({target, before, result, item});
       if (found.empty()) continue;
       throw VerifyError(fmt::format("{} gave a wrong result on {}: {}{}", call, target.facts->name,
                                     batch == 1 ? "" : fmt::format("in item {}, ", item), found));
     }
   };
   runtime::check(clFlush(session.queue.get()), "clFlush");
-  session.result_checks.run_or_put_off({turn_, done, std::move(judge)}, after.events());
+  session.result_checks.run_or_put_off({turn_, done, std::move(verify)}, after.events());
 }
 
 }  // namespace cltile::ops

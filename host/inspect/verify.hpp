@@ -1,4 +1,4 @@
-// Verify mode. A front door joins in by calling `run_verified` with a claim from claims.hpp.
+// Verify mode. A front door joins in by calling `run_verified` with a postcondition.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/core/checks.hpp"
-#include "host/inspect/claims.hpp"
+#include "host/inspect/postcondition.hpp"
 
 namespace cltile::ops {
 
@@ -18,9 +18,9 @@ class Verification {
 
   void keep_inputs(Call& call, std::span<const View> views);
   void keep_result(Call& call, const View& view);
-  /// Throws VerifyError if `mistake` finds one in any item of the batch.
+  /// Throws VerifyError if `check` finds a fault in any item of the batch.
   void conclude(const Event& done, const WaitList& after,
-                std::function<std::string(const Evidence&)> mistake);
+                std::function<std::string(const Snapshots&)> check);
 
  private:
   const Checks& checks_;
@@ -30,20 +30,20 @@ class Verification {
   std::size_t batch_ = 0;
 };
 
-/// As `checks.run`, and in verify mode checks the claim afterwards.
-template <class Claim, class Body>
-Event run_verified(const Checks& checks, const WaitList& after, const Claim& claim,
+/// As `checks.run`, and in verify mode then checks the postcondition.
+template <class Postcondition, class Body>
+Event run_verified(const Checks& checks, const WaitList& after, const Postcondition& postcondition,
                    const Body& body) {
-  if (!checks.context().session().options.verify || claim.result().empty()) {
+  if (!checks.context().session().options.verify || postcondition.result().empty()) {
     return checks.run(after, body);
   }
   Verification verification(checks);
   Event done = checks.run(after, [&](Call& call) {
-    verification.keep_inputs(call, claim.before());
+    verification.keep_inputs(call, postcondition.before());
     body(call);
-    verification.keep_result(call, claim.result());
+    verification.keep_result(call, postcondition.result());
   });
-  verification.conclude(done, after, std::bind_front(&Claim::mistake, claim));
+  verification.conclude(done, after, std::bind_front(&Postcondition::check, postcondition));
   return done;
 }
 

@@ -6,50 +6,52 @@
 #include <cltile/error.hpp>
 
 #include "host/ops/copy/plan.hpp"
+#include "host/ops/elimination/inversion.hpp"
 #include "host/ops/elimination/plan_invert.hpp"
 #include "host/ops/elimination/plan_solve.hpp"
 #include "host/ops/gemm/plan_block.hpp"
 #include "host/ops/precision/plan.hpp"
 #include "host/ops/rank1/plan.hpp"
 #include "host/ops/refine/plan.hpp"
+#include "host/ops/steps.hpp"
 #include "host/ops/svd/plan.hpp"
 
-namespace cltile::plan {
+namespace cltile::ops {
 namespace {
 
-struct CatalogueEntry {
-  std::string_view operation;
-  std::vector<KernelSpec> (*list)(const Target&, Type);
-};
+constexpr KernelList products = plan::all_gemm_kernels;
+constexpr KernelList copies = plan::same_type_copy_kernels;
+constexpr bool with_half = true;
 
-// An operation has an entry for each planner that it uses.
-constexpr CatalogueEntry catalogue[] = {
-    {"gemm", all_gemm_kernels},  //
-    {"rank1", rank1_kernels},    //
-    {"rank1", same_type_copy_kernels},
-    {"copy", copy_kernels},  //
-    {"invert", invert_kernels},
-    {"invert", all_gemm_kernels},
-    {"invert", same_type_copy_kernels},
-    {"solve", solve_kernels},
-    {"solve", invert_kernels},
-    {"solve", all_gemm_kernels},
-    {"solve", same_type_copy_kernels},
-    {"refine", refine_kernels},
-    {"refine", all_gemm_kernels},
-    {"refine", same_type_copy_kernels},
-    {"precision", probe_kernels},
-    {"singular-values", singular_values_kernels},
-    {"singular-values", same_type_copy_kernels},
+constexpr Operation operation_table[] = {
+    {"gemm", {products}, warm_up_gemm, with_half},
+    {"rank1", {plan::rank1_kernels, copies}, warm_up_rank1, with_half},
+    {"copy", {plan::copy_kernels}, warm_up_copy, with_half},
+    {"invert", {plan::invert_kernels, products, copies}, warm_up_invert},
+    {"solve", {plan::solve_kernels, plan::invert_kernels, products, copies}},
+    {"refine", {plan::refine_kernels, products, copies}},
+    {"precision", {plan::probe_kernels}, nullptr, with_half},
+    {"singular-values", {plan::singular_values_kernels, copies}},
 };
 
 }  // namespace
 
+std::span<const Operation> operations() { return operation_table; }
+
+const Operation& operation_named(std::string_view name) {
+  const auto* found = std::ranges::find(operation_table, name, &Operation::name);
+  if (found != std::end(operation_table)) return *found;
+  throw InvalidArgument(fmt::format("\"{}\" is not an operation. Choose from {}", name,
+                                    fmt::join(plan::operation_names(), ", ")));
+}
+
+}  // namespace cltile::ops
+
+namespace cltile::plan {
+
 std::vector<std::string_view> operation_names() {
   std::vector<std::string_view> names;
-  for (const CatalogueEntry& entry : catalogue) {
-    if (names.empty() || names.back() != entry.operation) names.push_back(entry.operation);
-  }
+  for (const ops::Operation& operation : ops::operations()) names.push_back(operation.name);
   return names;
 }
 
@@ -57,15 +59,11 @@ std::vector<KernelSpec> kernels_for(const Target& target,
                                     std::span<const std::string_view> operations,
                                     std::span<const Type> types) {
   std::vector<KernelSpec> kernels;
-  for (const std::string_view operation : operations) {
-    if (std::ranges::count(catalogue, operation, &CatalogueEntry::operation) == 0) {
-      throw InvalidArgument(fmt::format("\"{}\" is not an operation. Choose from {}", operation,
-                                        fmt::join(operation_names(), ", ")));
-    }
-    for (const CatalogueEntry& entry : catalogue) {
-      if (entry.operation != operation) continue;
+  for (const std::string_view name : operations) {
+    for (const ops::KernelList list : ops::operation_named(name).kernels) {
+      if (list == nullptr) break;
       for (const Type type : types) {
-        for (const KernelSpec& kernel : entry.list(target, type)) {
+        for (const KernelSpec& kernel : list(target, type)) {
           if (std::ranges::count(kernels, kernel) == 0) kernels.push_back(kernel);
         }
       }

@@ -1,19 +1,44 @@
-// Every kernel that the planners can choose, for building or checking them ahead of use.
+// The table of operations, which bundles, warm-up, `cltile check` and the benchmarks read.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "host/plan/launch.hpp"
 
+namespace cltile::runtime {
+class Call;
+}
+
+namespace cltile::ops {
+
+/// Every kernel that a planner can choose.
+using KernelList = std::vector<plan::KernelSpec> (*)(const plan::Target&, Type);
+
+struct Operation {
+  std::string_view name;
+  /// Its own list, and those of the operations that it is built on.
+  std::array<KernelList, 4> kernels;
+  /// Enqueues calls of the usual shapes on operands without memory, so that their self-tests run.
+  void (*warm_up)(runtime::Call&, Type) = nullptr;
+  bool takes_half = false;
+
+  bool takes(Type type) const { return takes_half || !is_storage_only(type); }
+};
+
+std::span<const Operation> operations();
+/// Throws InvalidArgument for an unknown name.
+const Operation& operation_named(std::string_view name);
+
+}  // namespace cltile::ops
+
 namespace cltile::plan {
 
-/// The names that `kernels_for` knows.
 std::vector<std::string_view> operation_names();
 
-/// Each kernel once, with those of the operations that these are built on.
-/// Throws InvalidArgument for an unknown operation.
+/// The kernels of the named operations, each once.
 std::vector<KernelSpec> kernels_for(const Target& target,
                                     std::span<const std::string_view> operations,
                                     std::span<const Type> types);

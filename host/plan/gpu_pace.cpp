@@ -21,7 +21,9 @@ double lanes_per_unit(const Target& target) {
 
 // No query gives the rate of double, so assume that of the cards that drive displays.
 double slowdown(const Target& target, Type type) {
-  const double real = target.emulates(type) ? 48 : target.real_bytes(type) == 8 ? 32 : 1;
+  const double real = target.emulates(type)                         ? 48
+                      : target.hardware_type(type) == Type::float64 ? 32
+                                                                    : 1;
   return is_complex(type) ? 4 * real : real;
 }
 

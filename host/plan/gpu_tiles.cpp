@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "host/plan/family.hpp"
+
 namespace cltile::plan {
 namespace {
 
@@ -67,14 +69,36 @@ GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink 
   return tile;
 }
 
-GpuTile largest_tile(const Target& target, Type type) {
-  if (target.family == Kernels::subgroup) {
-    return subgroup_tile(target, type, has_subgroup_size(*target.facts, 8) ? 8 : 16);
-  }
-  // NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
-  // compiler to stay within 128 registers, which nothing can make it do.
+GpuTile largest_subgroup_tile(const Target& target, Type type) {
+  return subgroup_tile(target, type, has_subgroup_size(*target.facts, 8) ? 8 : 16);
+}
+
+// NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
+// compiler to stay within 128 registers, which nothing can make it do.
+GpuTile largest_local_tile(const Target& target, Type type) {
   const Count items = target.group_size(target.facts->vendor == Vendor::nvidia ? 128 : 256);
   return local_tile(target, type, items, sum_bytes_of(target, type));
+}
+
+TileLadder ladder_of(const Target& target, Type type, const GpuTile& largest,
+                     std::initializer_list<GpuTile> others) {
+  TileLadder ladder;
+  const auto& tuned = tuned_blocking(target, type);
+  const GpuTile first = tuned && fits(target, type, {*tuned}) ? GpuTile{*tuned} : largest;
+  if (fits(target, type, first)) ladder.add(first);
+  // The tuner has timed its tile against the larger ones, which estimates must not bring back.
+  for (const GpuTile& tile : others) {
+    const bool is_smaller = tile.rows() * tile.cols() < first.rows() * first.cols();
+    if (fits(target, type, tile) && (is_smaller || first.subgroup > 0)) ladder.add(tile);
+  }
+  return ladder;
+}
+
+std::vector<Blocking> those_that_fit(const Target& target, Type type, std::vector<Blocking> tiles) {
+  std::erase_if(tiles, [&](const Blocking& tile) {
+    return target.max_group_size < smallest_group || !fits(target, type, {tile});
+  });
+  return tiles;
 }
 
 }  // namespace
@@ -86,55 +110,48 @@ Count GpuTile::local_bytes(Count element_bytes) const {
 }
 
 TileLadder tile_ladder(const Target& target, Type type) {
-  TileLadder ladder;
-  if (target.max_group_size < smallest_group) return ladder;
-  const auto& tuned = tuned_blocking(target, type);
-  const GpuTile first =
-      tuned && fits(target, type, {*tuned}) ? GpuTile{*tuned} : largest_tile(target, type);
-  if (fits(target, type, first)) ladder.add(first);
-  // The tuner has timed its tile against the larger ones, which estimates must not bring back.
-  const auto offer = [&](const GpuTile& tile) {
-    const bool is_smaller = tile.rows() * tile.cols() < first.rows() * first.cols();
-    if (fits(target, type, tile) && (is_smaller || first.subgroup > 0)) ladder.add(tile);
-  };
-  if (target.family == Kernels::subgroup) {
-    offer(local_tile(target, type, smallest_group, 64));  // for a C smaller than one block
-  } else {
-    const Count sum_bytes = std::min<Count>(sum_bytes_of(target, type), 256);
-    offer(local_tile(target, type, target.group_size(128), sum_bytes / 2));
-    offer(local_tile(target, type, smallest_group, sum_bytes / 4));
-  }
-  return ladder;
+  if (target.max_group_size < smallest_group) return {};
+  return family_of(target.family).tiles(target, type);
 }
 
-std::vector<Blocking> gpu_candidates(const Target& target, Type type) {
-  std::vector<Blocking> candidates;
-  if (target.max_group_size < smallest_group) return candidates;
-  const auto offer = [&](const GpuTile& tile) {
-    if (fits(target, type, tile)) candidates.push_back(tile);
-  };
-  offer(largest_tile(target, type));
-  if (target.family == Kernels::subgroup) {
-    for (const Count shrink : {1, 2}) {
-      for (const Count across : {2, 4}) {
-        for (const Count size : {8, 16}) {
-          GpuTile tile = subgroup_tile(target, type, size, shrink);
-          tile.across = across;
-          if (has_subgroup_size(*target.facts, size)) offer(tile);
-        }
+// The local tile is for a C smaller than one block.
+TileLadder subgroup_ladder(const Target& target, Type type) {
+  return ladder_of(target, type, largest_subgroup_tile(target, type),
+                   {local_tile(target, type, smallest_group, 64)});
+}
+
+TileLadder local_ladder(const Target& target, Type type) {
+  const Count sum_bytes = std::min<Count>(sum_bytes_of(target, type), 256);
+  return ladder_of(target, type, largest_local_tile(target, type),
+                   {local_tile(target, type, target.group_size(128), sum_bytes / 2),
+                    local_tile(target, type, smallest_group, sum_bytes / 4)});
+}
+
+std::vector<Blocking> subgroup_candidates(const Target& target, Type type) {
+  std::vector<Blocking> tiles{largest_subgroup_tile(target, type)};
+  for (const Count shrink : {1, 2}) {
+    for (const Count across : {2, 4}) {
+      for (const Count size : {8, 16}) {
+        GpuTile tile = subgroup_tile(target, type, size, shrink);
+        tile.across = across;
+        if (has_subgroup_size(*target.facts, size)) tiles.push_back(tile);
       }
     }
-    return candidates;
   }
+  return those_that_fit(target, type, tiles);
+}
+
+std::vector<Blocking> local_candidates(const Target& target, Type type) {
+  std::vector<Blocking> tiles{largest_local_tile(target, type)};
   for (const Count depth : {8, 16}) {
     for (const Count items : {256, 128, 64}) {
       for (const Count sum_bytes : {512, 256, 128, 64}) {
         if (sum_bytes > 2 * sum_bytes_of(target, type)) continue;
-        offer(local_tile(target, type, items, sum_bytes, depth));
+        tiles.push_back(local_tile(target, type, items, sum_bytes, depth));
       }
     }
   }
-  return candidates;
+  return those_that_fit(target, type, tiles);
 }
 
 }  // namespace cltile::plan

@@ -35,7 +35,10 @@ class TileLadder {
 /// The tiles that the planner chooses among. There are none for groups of under 64 work-items.
 TileLadder tile_ladder(const Target& target, Type type);
 
-/// See `candidate_blockings`.
-std::vector<Blocking> gpu_candidates(const Target& target, Type type);
+/// For the table of families.
+TileLadder local_ladder(const Target& target, Type type);
+TileLadder subgroup_ladder(const Target& target, Type type);
+std::vector<Blocking> local_candidates(const Target& target, Type type);
+std::vector<Blocking> subgroup_candidates(const Target& target, Type type);
 
 }  // namespace cltile::plan

@@ -8,7 +8,7 @@ KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Targe
                        Type type, Count width, Count group_size)
     : file_(file), name_(name), flush_denormals_(target.flush_denormals) {
   *this = with({{"GROUP", group_size},
-                {"PRECISION", 8 * static_cast<Count>(size_of(real_type(type)))},
+                {"PRECISION", format_of(type).precision},
                 {"COMPLEX", is_complex(type)},
                 {"EMULATED", target.emulation(type)},
                 {"FMA", target.arithmetic(type).fused_multiply_add},

@@ -7,40 +7,36 @@
 #include <cltile/error.hpp>
 #include <cmath>
 
+#include "host/plan/family.hpp"
+
 namespace cltile::plan {
 namespace {
 
-bool runs_subgroup_kernels(const DeviceFacts& facts) {
-  return facts.intel_subgroups && (has_subgroup_size(facts, 8) || has_subgroup_size(facts, 16));
-}
-
-// Mesa's llvmpipe counts the turns of all of a work-item's loops, and then leaves them in silence.
-Count loop_limit_of(const DeviceFacts& facts) {
-  return facts.name.starts_with("llvmpipe") ? 65535 : 0;
-}
-
 // Intel's GPUs without SIMD8 are given SIMD32 even where that spills.
 Count simd_of(const DeviceFacts& facts) {
-  const bool is_intel_gpu = facts.kind == DeviceKind::gpu && runs_subgroup_kernels(facts);
+  const bool is_intel_gpu = facts.kind == DeviceKind::gpu && has_intel_subgroups(facts);
   return is_intel_gpu && !has_subgroup_size(facts, 8) ? 16 : 0;
 }
 
-// The cpu kernels give one work-item a core's whole share of the job.
-bool runs_cpu_kernels(const DeviceFacts& facts) { return loop_limit_of(facts) == 0; }
-
-Kernels natural_family(const DeviceFacts& facts) {
-  if (facts.kind == DeviceKind::cpu && runs_cpu_kernels(facts)) return Kernels::cpu;
-  return runs_subgroup_kernels(facts) ? Kernels::subgroup : Kernels::local;
+const Family& family_for(const DeviceFacts& facts, Kernels asked) {
+  if (asked == Kernels::automatic || asked == Kernels::clblast) {
+    return *std::ranges::find_if(families(), [&](const Family& family) {
+      return family.is_meant_for(facts) && family.obstacle(facts).empty();
+    });
+  }
+  const Family& forced = family_of(asked);
+  if (const std::string obstacle = forced.obstacle(facts); !obstacle.empty()) {
+    throw Unsupported(fmt::format("the {} kernels need {}", forced.name, obstacle));
+  }
+  return forced;
 }
 
 }  // namespace
 
-Count Target::real_bytes(Type type) const {
-  return real_type(type) == Type::float64 && !emulate_double ? 8 : 4;
-}
+bool Target::is_cpu() const { return family_of(family).planners == Planners::cpu; }
 
 const FormatClaims& Target::arithmetic(Type type) const {
-  return real_bytes(type) == 8 ? facts->fp64 : facts->fp32;
+  return hardware_type(type) == Type::float64 ? facts->fp64 : facts->fp32;
 }
 
 bool Target::keeps_denormals(Type type) const {
@@ -55,10 +51,9 @@ Count Target::planes(Type type) const {
 Count Target::emulation(Type type) const { return !emulates(type) ? 0 : plain_pairs ? 2 : 1; }
 
 Count Target::vector_width(Type type) const {
-  if (!is_cpu()) return 1;
   // Every CPU with an OpenCL runtime has vectors of at least 16 bytes.
   const auto narrowest = static_cast<unsigned>(16 / real_bytes(type));
-  return std::bit_floor(std::clamp(arithmetic(type).vector_width, narrowest, 16U));
+  return pick(std::bit_floor(std::clamp(arithmetic(type).vector_width, narrowest, 16U)), 1U);
 }
 
 Count Target::vector_registers() const {
@@ -81,21 +76,22 @@ void Target::require_loops(std::string_view operation, Count side, double turns_
       operation, facts->name, loop_limit, largest, side));
 }
 
+// Mesa's llvmpipe counts the turns of all of a work-item's loops, and then leaves them in silence.
+Count loop_limit_of(const DeviceFacts& facts) {
+  return facts.name.starts_with("llvmpipe") ? 65535 : 0;
+}
+
+bool has_intel_subgroups(const DeviceFacts& facts) {
+  return facts.intel_subgroups && (has_subgroup_size(facts, 8) || has_subgroup_size(facts, 16));
+}
+
 bool has_subgroup_size(const DeviceFacts& facts, Count size) {
   return std::ranges::count(facts.subgroup_sizes, size) > 0;
 }
 
 Target make_target(const DeviceFacts& facts, const ContextOptions& options, const Tuning* tuning) {
-  if (options.kernels == Kernels::subgroup && !runs_subgroup_kernels(facts)) {
-    throw Unsupported("the subgroup kernels need cl_intel_subgroups at size 8 or 16, which " +
-                      facts.name + " lacks");
-  }
-  if (options.kernels == Kernels::cpu && !runs_cpu_kernels(facts)) {
-    throw Unsupported("the cpu kernels need long loops, which " + facts.name + " cuts short");
-  }
-  const bool forced = options.kernels != Kernels::automatic && options.kernels != Kernels::clblast;
   return {.facts = &facts,
-          .family = forced ? options.kernels : natural_family(facts),
+          .family = family_for(facts, options.kernels).id,
           .max_group_size = static_cast<Count>(facts.max_group_size),
           .loop_limit = loop_limit_of(facts),
           .simd = simd_of(facts),

@@ -3,8 +3,8 @@
 
 #include <cltile/context.hpp>
 #include <cltile/device.hpp>
-#include <cltile/types.hpp>
 
+#include "host/plan/elements.hpp"
 #include "host/plan/numbers.hpp"
 
 namespace cltile::plan {
@@ -14,7 +14,7 @@ struct Tuning;
 /// Cheap to copy. It borrows the facts and the tuning.
 struct Target {
   const DeviceFacts* facts = nullptr;
-  Kernels family = Kernels::cpu;  ///< cpu, local or subgroup
+  Kernels family = Kernels::cpu;  ///< one of `families`
   Count max_group_size = 1;       ///< lowered when a built kernel allows less than the device
   /// The most turns that all of a work-item's loops may take together. Zero for any number.
   Count loop_limit = 0;
@@ -26,17 +26,24 @@ struct Target {
   bool plain_pairs = false;
   const Tuning* tuning = nullptr;
 
-  bool is_cpu() const { return family == Kernels::cpu; }
+  /// Of an operation's two planners, the one that the family's row names.
+  template <class Planner>
+  Planner pick(Planner cpu, Planner gpu) const {
+    return is_cpu() ? cpu : gpu;
+  }
+  bool is_cpu() const;
   Count compute_units() const { return facts->compute_units; }
   bool emulates(Type type) const { return emulate_double && real_type(type) == Type::float64; }
   /// EMULATED in the kernels.
   Count emulation(Type type) const;
-  /// The claims for the float or double that `type` computes in.
+  /// The float or double that the hardware computes `type` with, and the claims for it.
+  Type hardware_type(Type type) const {
+    return emulates(type) ? Type::float32 : format_of(type).computed_in;
+  }
   const FormatClaims& arithmetic(Type type) const;
   /// Whether results below the type's least normal number are sure to be kept.
   bool keeps_denormals(Type type) const;
-  /// The bytes of that float or double.
-  Count real_bytes(Type type) const;
+  Count real_bytes(Type type) const { return static_cast<Count>(size_of(hardware_type(type))); }
   /// The reals in one computed element: PLANES in the kernels.
   Count planes(Type type) const;
   Count element_bytes(Type type) const { return real_bytes(type) * planes(type); }
@@ -49,6 +56,9 @@ struct Target {
   void require_loops(std::string_view operation, Count side, double turns_per_row) const;
 };
 
+Count loop_limit_of(const DeviceFacts& facts);
+/// At size 8 or 16.
+bool has_intel_subgroups(const DeviceFacts& facts);
 bool has_subgroup_size(const DeviceFacts& facts, Count size);
 
 /// Throws Unsupported where the options force a family that the device cannot run.

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "host/plan/cpu_blocking.hpp"
-#include "host/plan/gpu_tiles.hpp"
+#include "host/plan/family.hpp"
 
 namespace cltile::plan {
 
@@ -19,8 +18,7 @@ const std::optional<Blocking>& tuned_blocking(const Target& target, Type type) {
 
 std::vector<Blocking> candidate_blockings(const Target& target, Type type) {
   std::vector<Blocking> distinct;
-  for (const Blocking& blocking :
-       target.is_cpu() ? cpu_candidates(target, type) : gpu_candidates(target, type)) {
+  for (const Blocking& blocking : family_of(target.family).candidates(target, type)) {
     if (std::ranges::count(distinct, blocking) == 0) distinct.push_back(blocking);
   }
   return distinct;

@@ -69,7 +69,7 @@ class Call {
   Call(const Call& outer, cl_command_queue queue, Scratch& scratch);
 
   Session& session() const { return session_; }
-  /// Whether the commands go to the context's queue: not in a rehearsal, nor on a private queue.
+  /// Whether the commands go to the context's queue: not while measuring, nor in a self-test.
   bool is_live() const { return lock_.owns_lock() && !scratch_.is_measuring(); }
   bool is_out_of_order() const { return lock_.owns_lock() && session_.out_of_order; }
   const plan::Target& target() const { return session_.target; }
@@ -99,6 +99,13 @@ class Call {
     }
   }
 
+  /// For a `body` that takes several leases. It first runs with nothing enqueued, to add them up.
+  /// Otherwise each could replace the scratch buffer, while the earlier ones kept theirs alive.
+  template <class Body>
+  void with_measured_scratch(const Body& body) {
+    if (is_live()) scratch_.reserve_for(body);
+    body();
+  }
   Lease scratch(plan::Count bytes) { return {scratch_, bytes}; }
   cl_mem scratch_annex(plan::Count bytes) { return scratch_.annex(bytes); }
   ScratchMatrix scratch_matrix(Type type, const plan::Shape& shape) {
@@ -162,7 +169,7 @@ class Call {
 };
 
 /// Runs `body` with a Call, and gives the call's event. Under a scratch limit, `body` is first
-/// rehearsed with nothing enqueued, so that a call over the limit changes nothing.
+/// run with nothing enqueued, so that a call over the limit changes nothing.
 template <class Body>
 Event run_recorded(const Context& context, const WaitList& after, const Body& body,
                    CallRecord* record) {

@@ -15,6 +15,12 @@ struct Operand {
   Type type = Type::float32;
   plan::Shape shape;
 
+  /// Enough for planning and self-tests.
+  static Operand without_memory(Type type, plan::Count rows, plan::Count cols,
+                                plan::Count batch = 1) {
+    return {nullptr, type, plan::Shape::column_major(rows, cols, batch)};
+  }
+
   Operand transposed() const { return {buffer, type, shape.transposed()}; }
   Operand conjugated() const {
     Operand flipped = *this;

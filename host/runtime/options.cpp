@@ -2,18 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cltile/error.hpp>
 
+#include "host/plan/family.hpp"
 #include "host/runtime/text.hpp"
 
-namespace cltile {
-
-std::string_view name_of(Kernels kernels) {
-  constexpr std::string_view names[] = {"automatic", "cpu", "local", "subgroup", "clblast"};
-  return names[static_cast<int>(kernels)];
-}
-
-namespace runtime {
+namespace cltile::runtime {
 namespace {
 
 void default_to(bool& option, const char* variable) {
@@ -29,20 +24,21 @@ void default_to(std::string& option, const char* variable) {
 }
 
 void default_to(Kernels& option, const char* variable) {
-  if (option < Kernels::automatic || option > Kernels::clblast) {
+  std::vector<Kernels> forcible = plan::forcible_kernels();
+  std::ranges::sort(forcible);
+  if (option != Kernels::automatic && std::ranges::count(forcible, option) == 0) {
     throw InvalidArgument(fmt::format("{} is not a kernel family", static_cast<int>(option)));
   }
   const std::string value = environment(variable);
-  if (option != Kernels::automatic || value.empty()) return;
-  for (const Kernels family :
-       {Kernels::automatic, Kernels::cpu, Kernels::local, Kernels::subgroup, Kernels::clblast}) {
-    if (value == name_of(family)) {
-      option = family;
-      return;
-    }
+  if (option != Kernels::automatic || value.empty() || value == name_of(option)) return;
+  std::string names;
+  for (const Kernels family : forcible) {
+    if (value == name_of(family)) option = family;
+    if (!names.empty()) names += family == forcible.back() ? " or " : ", ";
+    names += name_of(family);
   }
-  throw InvalidArgument(
-      fmt::format("{} is \"{}\", but must be cpu, local, subgroup or clblast", variable, value));
+  if (option != Kernels::automatic) return;
+  throw InvalidArgument(fmt::format("{} is \"{}\", but must be {}", variable, value, names));
 }
 
 }  // namespace
@@ -67,5 +63,4 @@ ContextOptions with_environment(ContextOptions options) {
   return options;
 }
 
-}  // namespace runtime
-}  // namespace cltile
+}  // namespace cltile::runtime

@@ -54,7 +54,7 @@ void ResultChecks::run_or_put_off(ResultCheck check, std::span<const cl_event> a
     put_off_.push_back(std::move(check));
   } else if (status_of(check.turn) == CL_COMPLETE) {
     check.done.wait();
-    check.judge();
+    check.verify();
   }
 }
 
@@ -65,7 +65,8 @@ void ResultChecks::catch_up() {
     const ResultCheck check = std::move(put_off_.front());
     put_off_.pop_front();
     lock.unlock();
-    if (status_of(check.turn) == CL_COMPLETE && status_of(check.done) == CL_COMPLETE) check.judge();
+    if (status_of(check.turn) == CL_COMPLETE && status_of(check.done) == CL_COMPLETE)
+      check.verify();
   }
 }
 

@@ -14,7 +14,7 @@ namespace cltile::runtime {
 struct ResultCheck {
   Event turn;  ///< completes when nothing holds the call up any longer
   Event done;
-  std::function<void()> judge;  ///< throws VerifyError
+  std::function<void()> verify;  ///< throws VerifyError
 };
 
 /// A call may be held up by a user event that its own thread will set later. Its check is then

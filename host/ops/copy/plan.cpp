@@ -5,7 +5,7 @@ namespace {
 
 KernelSpec copy_kernel(const Target& target, Type from, Type to) {
   return KernelSpec("copy/copy.cl", "copy", target, to, 1, sweep_group_size(target))
-      .with({{"FROM_PRECISION", 8 * static_cast<Count>(size_of(real_type(from)))},
+      .with({{"FROM_PRECISION", format_of(from).precision},
              {"FROM_COMPLEX", is_complex(from)},
              {"FROM_EMULATED", target.emulates(from)}});
 }

@@ -49,9 +49,9 @@ Event invert(const Context& context, const View& a, const View& inverse,
   const Reporting wanted{.to_host = reports.has_value() || options.refine,
                          .to_device = device_reports != nullptr,
                          .keeps_singular_input = reports.has_value() && in_place};
-  const InverseClaim claim{a, inverse, wanted.keeps_singular_input != 0};
+  const InversePostcondition postcondition{a, inverse, wanted.keeps_singular_input != 0};
   ScratchReader reader;
-  Event done = run_verified(checks, after, claim, [&](Call& call) {
+  Event done = run_verified(checks, after, postcondition, [&](Call& call) {
     if (output.empty()) {
       if (reports) std::ranges::fill(*reports, empty_report);
       report_empty(call, device_reports, output.shape.batch);

@@ -3,7 +3,6 @@
 #include <cltile/error.hpp>
 
 #include "host/ops/elimination/elimination.hpp"
-#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 
@@ -43,7 +42,7 @@ void invert_in_blocks(Call& call, const plan::LargeInvertPlan& plan, const Opera
 
 void enqueue_large_inversion(Call& call, const plan::LargeInvertPlan& plan, const Operand& a,
                              const Operand& x, ReportTargets reports, GemmBy gemm_by) {
-  runtime::run_rehearsed(call, [&] { invert_in_blocks(call, plan, a, x, reports, gemm_by); });
+  call.with_measured_scratch([&] { invert_in_blocks(call, plan, a, x, reports, gemm_by); });
 }
 
 }  // namespace cltile::ops

@@ -7,7 +7,6 @@
 #include "host/ops/elimination/elimination.hpp"
 #include "host/ops/elimination/plan_solve.hpp"
 #include "host/ops/elimination/self_test.hpp"
-#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 namespace {
@@ -79,7 +78,7 @@ struct SolveStep : fallback::Solution {
   void launch(Call& call, const plan::SolvePlan& plan) const {
     const auto unread =
         call.scratch(reports == nullptr ? x.shape.batch * plan::Count{sizeof(Report)} : 0);
-    runtime::run_rehearsed(call, [&] {
+    call.with_measured_scratch([&] {
       launch_solution(call, plan, *this, reports == nullptr ? unread : *reports, gemm_by);
     });
   }

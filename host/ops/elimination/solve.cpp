@@ -80,7 +80,7 @@ Event solve(const Context& context, const View& a, const View& b, const View& x,
 
   reports.assign(x.batch(), empty_report);
   ScratchReader reader;
-  Event done = run_verified(checks, after, SolutionClaim{a, b, x}, [&](Call& call) {
+  Event done = run_verified(checks, after, SolutionPostcondition{a, b, x}, [&](Call& call) {
     if (matrix.empty()) return;
     const auto on_device = call.scratch(static_cast<plan::Count>(std::span(reports).size_bytes()));
     enqueue_solution(call, matrix, sides, solution, on_device);

@@ -18,12 +18,12 @@ struct InverseTally {
   std::size_t nans = 0, not_finite = 0, changed = 0, inputs_not_finite = 0;
 };
 
-InverseTally tally_of(const Evidence& evidence) {
+InverseTally tally_of(const Snapshots& snapshots) {
   InverseTally tally;
-  for (std::size_t i = 0; i < evidence.result.rows(); ++i) {
-    for (std::size_t j = 0; j < evidence.result.cols(); ++j) {
-      const std::complex<double> input = evidence.before[0](evidence.item, i, j);
-      const std::complex<double> output = evidence.result(evidence.item, i, j);
+  for (std::size_t i = 0; i < snapshots.result.rows(); ++i) {
+    for (std::size_t j = 0; j < snapshots.result.cols(); ++j) {
+      const std::complex<double> input = snapshots.before[0](snapshots.item, i, j);
+      const std::complex<double> output = snapshots.result(snapshots.item, i, j);
       tally.nans += is_nan(output) ? 1 : 0;
       tally.not_finite += is_finite(output) ? 0 : 1;
       tally.changed += output == input || (is_nan(output) && is_nan(input)) ? 0 : 1;
@@ -33,10 +33,10 @@ InverseTally tally_of(const Evidence& evidence) {
   return tally;
 }
 
-std::string numerical_mistake(const Evidence& evidence) {
-  ScaledMatrix a{evidence.before[0], evidence.item};
+std::string numerical_mistake(const Snapshots& snapshots) {
+  ScaledMatrix a{snapshots.before[0], snapshots.item};
   a.equilibrate();
-  ScaledMatrix x{evidence.result, evidence.item};
+  ScaledMatrix x{snapshots.result, snapshots.item};
   for (std::size_t i = 0; i < a.order(); ++i) {
     x.rows[i] = 1 / a.cols[i];
     x.cols[i] = 1 / a.rows[i];
@@ -51,7 +51,7 @@ std::string numerical_mistake(const Evidence& evidence) {
   const WideReal error = x_norm == 0 ? 1 : largest_magnitude(x * r) / x_norm;
 
   // An element of A or of X that underflows is lost at its own scale.
-  const Rounding rounding(evidence.target, evidence.result.type());
+  const Rounding rounding(snapshots.target, snapshots.result.type());
   const WideReal scales = std::ranges::max(a.rows) * std::ranges::max(a.cols) +
                           std::ranges::max(x.rows) * std::ranges::max(x.cols);
   const WideReal bound = static_cast<WideReal>(a.order() + 8) * condition *
@@ -68,14 +68,14 @@ std::string numerical_mistake(const Evidence& evidence) {
 
 }  // namespace
 
-std::string InverseClaim::mistake(const Evidence& evidence) const {
-  const InverseTally tally = tally_of(evidence);
+std::string InversePostcondition::check(const Snapshots& snapshots) const {
+  const InverseTally tally = tally_of(snapshots);
   if (keeps_singular_input ? tally.changed == 0 : tally.nans == x.rows() * x.cols()) return {};
   if (tally.inputs_not_finite > 0) return "a is not finite, but was not marked as singular";
   if (tally.not_finite > 0) {
     return fmt::format("{} elements of the inverse are infinite or NaN", tally.not_finite);
   }
-  return numerical_mistake(evidence);
+  return numerical_mistake(snapshots);
 }
 
 }  // namespace cltile::ops

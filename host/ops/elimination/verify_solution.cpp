@@ -6,22 +6,22 @@
 
 namespace cltile::ops {
 
-std::string SolutionClaim::mistake(const Evidence& evidence) const {
-  ScaledMatrix matrix{evidence.before[0], evidence.item};
+std::string SolutionPostcondition::check(const Snapshots& snapshots) const {
+  ScaledMatrix matrix{snapshots.before[0], snapshots.item};
   matrix.equilibrate();
   const std::size_t n = matrix.order();
   const std::vector<Wide> v = probe_vector(x.cols());
-  const Rounding rounding(evidence.target, x.type());
+  const Rounding rounding(snapshots.target, x.type());
 
   std::vector<Wide> solution(n), side(n);
   WideReal size = 0;
   for (std::size_t i = 0; i < n; ++i) {
     WideReal row_size = 0;
     for (std::size_t j = 0; j < v.size(); ++j) {
-      const Wide element = evidence.result(evidence.item, i, j);
+      const Wide element = snapshots.result(snapshots.item, i, j);
       if (!is_finite(element)) return {};
       solution[i] += element * v[j] / matrix.cols[i];
-      side[i] += Wide(evidence.before[1](evidence.item, i, j)) * v[j] * matrix.rows[i];
+      side[i] += Wide(snapshots.before[1](snapshots.item, i, j)) * v[j] * matrix.rows[i];
       const WideReal lost = rounding.underflow * std::max(matrix.rows[i], WideReal{1});
       row_size += magnitude(element) / matrix.cols[i] + lost / rounding.step;
     }

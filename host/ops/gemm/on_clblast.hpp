@@ -1,12 +1,10 @@
-// Steps on CLBlast, with the results that our own kernels would give.
+// A product on CLBlast, with the results that our own kernels would give.
 #pragma once
 
 #include "host/ops/gemm/self_test.hpp"
-#include "host/ops/rank1/self_test.hpp"
 
 namespace cltile::ops {
 
 void gemm_on_clblast(runtime::Call& call, const fallback::Product& product);
-void rank1_on_clblast(runtime::Call& call, const fallback::Update& update);
 
 }  // namespace cltile::ops

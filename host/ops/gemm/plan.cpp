@@ -1,8 +1,5 @@
 #include "host/ops/gemm/plan.hpp"
 
-#include "host/ops/gemm/plan_cpu.hpp"
-#include "host/ops/gemm/plan_gpu.hpp"
-
 namespace cltile::plan {
 namespace {
 
@@ -24,7 +21,7 @@ GemmCut gemm_cut(Count tile_rows, Count tile_cols, Count tile_items, Count parts
 }
 
 GemmPlan plan_gemm(const Target& target, const GemmProblem& problem) {
-  GemmPlan plan = target.is_cpu() ? plan_cpu_gemm(target, problem) : plan_gpu_gemm(target, problem);
+  GemmPlan plan = gemm_planner(target).plan(target, problem);
   if (const Count parts = plan.cut.parts; parts > 1) {
     const Shape c = plan.transposes ? problem.c.transposed() : problem.c;
     plan.sum_parts = plan_sum_parts(target, problem.type, c, parts);
@@ -38,7 +35,7 @@ SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count 
 }
 
 std::vector<KernelSpec> gemm_kernels(const Target& target, Type type) {
-  auto kernels = target.is_cpu() ? cpu_gemm_kernels(target, type) : gpu_gemm_kernels(target, type);
+  auto kernels = gemm_planner(target).kernels(target, type);
   kernels.push_back(sum_parts_kernel(target, type));
   return kernels;
 }

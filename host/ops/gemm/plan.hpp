@@ -1,6 +1,7 @@
 // Plans for gemm.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "abi/gemm.h"
@@ -42,6 +43,23 @@ struct GemmPlan {
 
   std::array<const Launch*, 2> launches() const { return {&product, &sum_parts.launch}; }
 };
+
+/// The most of a product to take at a time.
+struct GemmBlock {
+  Count rows, cols, depth, items;
+};
+
+struct GemmPlanner {
+  GemmPlan (*plan)(const Target&, const GemmProblem&);
+  /// None, unless the product is too large for one plan.
+  std::optional<GemmBlock> (*block)(const Target&, const GemmProblem&);
+  std::vector<KernelSpec> (*kernels)(const Target&, Type);
+};
+
+extern const GemmPlanner cpu_gemm_planner, gpu_gemm_planner;
+inline const GemmPlanner& gemm_planner(const Target& target) {
+  return *target.pick(&cpu_gemm_planner, &gpu_gemm_planner);
+}
 
 GemmPlan plan_gemm(const Target& target, const GemmProblem& problem);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "host/ops/copy/plan.hpp"
-#include "host/ops/gemm/plan_gpu.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 
 namespace cltile::plan {
@@ -21,11 +20,7 @@ Count deepest_product(const Target& target) {
 std::optional<GemmBlock> gemm_block(const Target& target, const GemmProblem& problem) {
   const Count deepest = deepest_product(target);
   if (problem.k() <= deepest && !multiplies_in_pairs(target, problem)) {
-    if (target.is_cpu()) return {};
-    // A product can take a whole work-group, and drivers count work-items in 32 bits.
-    constexpr Count deepest_batch = Count{1} << 22;
-    if (problem.batch() <= deepest_batch) return gpu_gemm_block(target, problem);
-    return GemmBlock{problem.m(), problem.n(), problem.k(), deepest_batch};
+    return gemm_planner(target).block(target, problem);
   }
 
   // Also keeps a launch short when every sum of an emulated product takes the slow way.
@@ -48,9 +43,9 @@ std::vector<KernelSpec> all_gemm_kernels(const Target& target, Type type) {
   };
   add(pair_gemm_kernels(target, type));
   if (target.emulates(type) || target.loop_limit != 0) add(same_type_copy_kernels(target, type));
-  if (target.loop_limit != 0 && type == Type::float16) {  // staged in float
-    add(gemm_kernels(target, Type::float32));
-    add(copy_kernels(target, Type::float32));
+  if (target.loop_limit != 0 && is_storage_only(type)) {  // staged
+    add(gemm_kernels(target, computed_type(type)));
+    add(copy_kernels(target, computed_type(type)));
     add(copy_kernels(target, type));
   }
   return kernels;

@@ -1,16 +1,9 @@
 // When one plan cannot take a whole product.
 #pragma once
 
-#include <optional>
-
 #include "host/ops/gemm/plan.hpp"
 
 namespace cltile::plan {
-
-/// The most of a product to take at a time.
-struct GemmBlock {
-  Count rows, cols, depth, items;
-};
 
 /// None, unless the product is too large for scratch memory or for the device's loops.
 std::optional<GemmBlock> gemm_block(const Target& target, const GemmProblem& problem);

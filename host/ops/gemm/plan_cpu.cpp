@@ -1,5 +1,4 @@
-#include "host/ops/gemm/plan_cpu.hpp"
-
+// gemm plans for the CPU family.
 #include <algorithm>
 
 #include "host/ops/gemm/plan_division.hpp"
@@ -53,7 +52,7 @@ bool fits_first_cache(const Shape& shape, Type type) {
 
 // Whether gemm/cpu.cl can take the very numbers that lie in this matrix as its B.
 bool needs_no_conversion(const Target& target, Type type, const Shape& shape) {
-  return type != Type::float16 && !target.emulates(type) && shape.conjugate == 0;
+  return !is_storage_only(type) && !target.emulates(type) && shape.conjugate == 0;
 }
 
 // Each element of C costs a sum across a vector, so k must be long. Columns that fill a vector do
@@ -174,8 +173,6 @@ GemmPlan plan_oriented(const Target& target, const GemmProblem& problem) {
   return plan_blocked(target, problem);
 }
 
-}  // namespace
-
 GemmPlan plan_cpu_gemm(const Target& target, const GemmProblem& problem) {
   const bool transposes = prefers_transposed(target, problem);
   GemmPlan plan = plan_oriented(target, transposes ? problem.transposed() : problem);
@@ -186,5 +183,13 @@ GemmPlan plan_cpu_gemm(const Target& target, const GemmProblem& problem) {
 std::vector<KernelSpec> cpu_gemm_kernels(const Target& target, Type type) {
   return {blocked_kernel(target, type), squares_kernel(target, type), dot_kernel(target, type)};
 }
+
+std::optional<GemmBlock> no_block(const Target& /*target*/, const GemmProblem& /*problem*/) {
+  return {};
+}
+
+}  // namespace
+
+const GemmPlanner cpu_gemm_planner{plan_cpu_gemm, no_block, cpu_gemm_kernels};
 
 }  // namespace cltile::plan

@@ -179,8 +179,6 @@ std::optional<Method> choose_method(const Target& target, const GemmProblem& pro
   return best ? tiled_method(target, problem, *best) : thin_method(target, problem);
 }
 
-}  // namespace
-
 GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem) {
   const std::optional<Method> method = choose_method(target, problem);
   if (!method) return plan_tiny(target, problem);
@@ -193,6 +191,12 @@ GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem) {
 }
 
 std::optional<GemmBlock> gpu_gemm_block(const Target& target, const GemmProblem& problem) {
+  // A product can take a whole work-group, and drivers count work-items in 32 bits.
+  constexpr Count deepest_batch = Count{1} << 22;
+  if (problem.batch() > deepest_batch) {
+    return GemmBlock{problem.m(), problem.n(), problem.k(), deepest_batch};
+  }
+  // Where k must be split to keep launches short, the parts of a block must fit scratch memory.
   if (problem.multiply_adds() < launch_budget(target, problem.type)) return {};
   const std::optional<Method> method = choose_method(target, problem);
   if (!method) return {};
@@ -220,5 +224,9 @@ std::vector<KernelSpec> gpu_gemm_kernels(const Target& target, Type type) {
   }
   return kernels;
 }
+
+}  // namespace
+
+const GemmPlanner gpu_gemm_planner{plan_gpu_gemm, gpu_gemm_block, gpu_gemm_kernels};
 
 }  // namespace cltile::plan

@@ -11,12 +11,4 @@ inline constexpr Count tiny_gemm_depth = 64;
 /// A C with a side of at most this length takes gemm/local_thin.cl.
 inline constexpr Count thin_gemm_side = 8;
 
-GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem);
-
-/// Where k must be split to keep launches short, and the parts of all of C would not fit scratch
-/// memory: a block of C whose parts do.
-std::optional<GemmBlock> gpu_gemm_block(const Target& target, const GemmProblem& problem);
-
-std::vector<KernelSpec> gpu_gemm_kernels(const Target& target, Type type);
-
 }  // namespace cltile::plan

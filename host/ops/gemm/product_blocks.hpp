@@ -6,10 +6,8 @@
 
 namespace cltile::ops {
 
-/// The type that a staged block has.
-constexpr Type computed_type(Type type) { return type == Type::float16 ? Type::float32 : type; }
-
-/// Multiplies one block. An operand that it cannot read or write is staged in scratch memory.
+/// Multiplies one block. An operand that it cannot read or write is staged in scratch memory, in
+/// its computed type.
 struct BlockMultiplier {
   bool (*can_read)(const runtime::Operand&);
   bool (*can_write)(const runtime::Operand&);

@@ -26,21 +26,21 @@ struct Terms {
   WideReal elements = 1;
 };
 
-class ProductJudge {
+class ProductCheck {
  public:
-  ProductJudge(const ProductClaim& claim, const Evidence& evidence)
-      : claim_(claim),
-        evidence_(evidence),
-        alpha_(claim.alpha.re, claim.alpha.im),
-        beta_(claim.beta.re, claim.beta.im),
-        rounding_(evidence.target, claim.c.type()),
-        depth_(evidence.before[0].cols()),
+  ProductCheck(const ProductPostcondition& postcondition, const Snapshots& snapshots)
+      : product_(postcondition),
+        snapshots_(snapshots),
+        alpha_(postcondition.alpha.re, postcondition.alpha.im),
+        beta_(postcondition.beta.re, postcondition.beta.im),
+        rounding_(snapshots.target, postcondition.c.type()),
+        depth_(snapshots.before[0].cols()),
         growth_(std::expm1(static_cast<WideReal>(depth_ + 4) * rounding_.step)) {}
 
-  std::string mistake() const {
+  std::string check() const {
     for (const std::size_t row : suspects()) {
       for (std::size_t col = 0; col < cols(); ++col) {
-        if (std::string found = mistake_at(row, col); !found.empty()) return found;
+        if (std::string found = check_element(row, col); !found.empty()) return found;
       }
     }
     return {};
@@ -49,14 +49,14 @@ class ProductJudge {
  private:
   static constexpr std::size_t rows_in_full = 4;
 
-  std::size_t rows() const { return claim_.c.rows(); }
-  std::size_t cols() const { return claim_.c.cols(); }
-  bool is_half() const { return claim_.c.type() == Type::float16; }
-  Wide a(std::size_t i, std::size_t p) const { return evidence_.before[0](evidence_.item, i, p); }
-  Wide b(std::size_t p, std::size_t j) const { return evidence_.before[1](evidence_.item, p, j); }
-  Wide c(std::size_t i, std::size_t j) const { return evidence_.result(evidence_.item, i, j); }
+  std::size_t rows() const { return product_.c.rows(); }
+  std::size_t cols() const { return product_.c.cols(); }
+  Type type() const { return product_.c.type(); }
+  Wide a(std::size_t i, std::size_t p) const { return snapshots_.before[0](snapshots_.item, i, p); }
+  Wide b(std::size_t p, std::size_t j) const { return snapshots_.before[1](snapshots_.item, p, j); }
+  Wide c(std::size_t i, std::size_t j) const { return snapshots_.result(snapshots_.item, i, j); }
   Wide old(std::size_t i, std::size_t j) const {
-    return claim_.beta == 0 ? 0 : evidence_.before[2](evidence_.item, i, j);
+    return product_.beta == 0 ? 0 : snapshots_.before[2](snapshots_.item, i, j);
   }
 
   // Alpha may be applied to either factor or to the sum, and anything on the way may underflow.
@@ -64,7 +64,10 @@ class ProductJudge {
     const WideReal operations = 4 * static_cast<WideReal>(depth_ + 1) * terms.elements;
     const WideReal underflows = (1 + magnitude(alpha_)) * (operations + terms.factors) +
                                 terms.products + terms.old + magnitude(beta_) * terms.elements;
-    const WideReal stored = is_half() ? 0x1p-10L * terms.result + 0x1p-24L * terms.elements : 0;
+    const auto format = format_of(type());
+    const WideReal storing = is_storage_only(type()) ? std::ldexp(1.0, 1 - format.digits) : 0;
+    const WideReal stored =
+        storing == 0 ? 0 : storing * (terms.result + format.least_normal * terms.elements);
     return growth_ * (magnitude(alpha_) * terms.products + magnitude(beta_) * terms.old) +
            2 * rounding_.underflow * underflows + stored;
   }
@@ -73,17 +76,14 @@ class ProductJudge {
   bool may_overflow(const Terms& terms) const {
     const WideReal reach = std::max<WideReal>(magnitude(alpha_), 1) * terms.products +
                            magnitude(alpha_) * terms.factors + magnitude(beta_) * terms.old;
-    constexpr WideReal largest_half = 65504;
     return !(reach * (1 + growth_) < rounding_.largest / 2) ||
-           (is_half() && !(terms.result + bound(terms) < largest_half));
+           (is_storage_only(type()) && !(terms.result + bound(terms) < format_of(type()).largest));
   }
 
-  std::string mistake_at(std::size_t i, std::size_t j) const {
-    const auto spelled = [&](Wide value) {
-      return spell(std::complex<double>(value), claim_.c.type());
-    };
+  std::string check_element(std::size_t i, std::size_t j) const {
+    const auto spelled = [&](Wide value) { return spell(std::complex<double>(value), type()); };
     const Wide actual = c(i, j);
-    const plan::Region region = claim_.part.region;
+    const plan::Region region = product_.part.region;
     if ((region == plan::Region::upper && i > j) || (region == plan::Region::lower && i < j)) {
       if (actual == old(i, j) || (is_nan(actual) && is_nan(old(i, j)))) return {};
       return fmt::format("element ({}, {}) is outside the triangle, but changed from {} to {}", i,
@@ -100,7 +100,7 @@ class ProductJudge {
       terms.factors += magnitude(left) + magnitude(right);
     }
     Wide expected = (depth_ == 0 ? 0 : alpha_ * sum) + beta_ * old(i, j);
-    if (claim_.part.real_diagonal != 0 && i == j && depth_ > 0) expected.imag(0);
+    if (product_.part.real_diagonal != 0 && i == j && depth_ > 0) expected.imag(0);
     terms.result = magnitude(expected);
     if (!is_finite(expected)) return {};
     if (is_finite(actual) ? magnitude(actual - expected) <= bound(terms) : may_overflow(terms)) {
@@ -178,8 +178,8 @@ class ProductJudge {
     return order;
   }
 
-  const ProductClaim& claim_;
-  const Evidence& evidence_;
+  const ProductPostcondition& product_;
+  const Snapshots& snapshots_;
   Wide alpha_, beta_;
   Rounding rounding_;
   std::size_t depth_;
@@ -188,22 +188,22 @@ class ProductJudge {
 
 }  // namespace
 
-ProductClaim ProductClaim::rank1(Scalar alpha, const View& x, const View& y, const View& a,
-                                 Rank1Part part) {
+ProductPostcondition ProductPostcondition::rank1(Scalar alpha, const View& x, const View& y,
+                                                 const View& a, Rank1Part part) {
   return {alpha, x.cols() == 1 ? x : x.transposed(), y.cols() == 1 ? y.transposed() : y, 1, a,
           part};
 }
 
 // An operand that the call may not read is kept as an empty view.
-std::array<View, 3> ProductClaim::before() const {
+std::array<View, 3> ProductPostcondition::before() const {
   const auto if_read = [](Scalar factor, const View& view) {
     return factor == 0 ? view.block(0, 0, 0, 0) : view;
   };
   return {if_read(alpha, a), if_read(alpha, b), if_read(beta, c)};
 }
 
-std::string ProductClaim::mistake(const Evidence& evidence) const {
-  return ProductJudge(*this, evidence).mistake();
+std::string ProductPostcondition::check(const Snapshots& snapshots) const {
+  return ProductCheck(*this, snapshots).check();
 }
 
 }  // namespace cltile::ops

@@ -45,12 +45,12 @@ double division_error_in_ulps(const Probe& probe, int digits) {
   return std::ldexp(error, x < y ? digits : digits - 1);
 }
 
-// The format has `digits` significant bits, and its least normal number is 2^least_exponent.
 template <Element T>
-FormatPrecision measure_format(const Context& context, int digits, int least_exponent) {
+FormatPrecision measure_format(const Context& context) {
   const FormatClaims& claims = plan::format_claims(context.session().target, type_of<T>);
   if (!claims.supported) return {};
-  const double least = std::ldexp(1.0, least_exponent);
+  const int digits = format_of(type_of<T>).digits;
+  const double least = format_of(type_of<T>).least_normal;
   // The square of 1 + small ends in small², which rounding the product would lose.
   const double small = std::ldexp(1.0, -digits / 2 - 1);
   enum { to_denormal, from_denormal, cancelling, first_division };
@@ -79,9 +79,9 @@ FormatPrecision measure_format(const Context& context, int digits, int least_exp
 }  // namespace ops
 
 Precision measure_precision(const Context& context) {
-  return {.fp16 = ops::measure_format<Half>(context, 11, -14),
-          .fp32 = ops::measure_format<float>(context, 24, -126),
-          .fp64 = ops::measure_format<double>(context, 53, -1022),
+  return {.fp16 = ops::measure_format<Half>(context),
+          .fp32 = ops::measure_format<float>(context),
+          .fp64 = ops::measure_format<double>(context),
           .emulates_double = context.emulates_double(),
           .double_bits = context.emulates_double() ? 44 : 53};
 }

@@ -1,31 +1,13 @@
 #include <cltile/operations.hpp>
 
 #include "host/core/checks.hpp"
-#include "host/fallback/route.hpp"
 #include "host/inspect/verify.hpp"
-#include "host/ops/gemm/on_clblast.hpp"
 #include "host/ops/gemm/verify.hpp"
 #include "host/ops/steps.hpp"
 
 namespace cltile {
 namespace ops {
 namespace {
-
-struct UpdateStep : fallback::Update {
-  static constexpr auto last_resort = fallback::LastResort::clblast;
-
-  auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
-  void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(abi::rank1, plan.launch, x, y, a, {a.type, alpha},
-                {.region = region, .real_diagonal = real_diagonal}, plan.sweep);
-  }
-  void run_on_clblast(Call& call) const { rank1_on_clblast(call, *this); }
-};
-
-plan::Region mirrored(plan::Region region) {
-  if (region == plan::Region::whole) return region;
-  return region == plan::Region::upper ? plan::Region::lower : plan::Region::upper;
-}
 
 // A single row serves as well as a column.
 Checked check_vector(const Checks& checks, std::string_view name, const View& view,
@@ -56,29 +38,15 @@ Event update_triangle(const Context& context, Scalar alpha, const View& x, const
 
   const auto region = triangle == Triangle::upper ? plan::Region::upper : plan::Region::lower;
   checks.mention("{} triangle", triangle == Triangle::upper ? "upper" : "lower");
-  const auto claim =
-      ProductClaim::rank1(alpha, x, hermitian ? x.conjugated() : x, a, {region, hermitian});
-  return run_verified(checks, after, claim, [&](Call& call) {
+  const auto postcondition =
+      ProductPostcondition::rank1(alpha, x, hermitian ? x.conjugated() : x, a, {region, hermitian});
+  return run_verified(checks, after, postcondition, [&](Call& call) {
     enqueue_rank1(call, alpha, vector, hermitian ? vector.conjugated() : vector, matrix,
-                  claim.part);
+                  postcondition.part);
   });
 }
 
 }  // namespace
-
-void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part) {
-  if (a.empty() || alpha == 0) return;
-  if (a.shape.runs_along_rows()) {  // Aᵀ += alpha·y·xᵀ
-    std::swap(x, y);
-    a = a.transposed();
-    part.region = mirrored(part.region);
-  }
-  const bool gathers = plan::gathers_x_first(x.shape, a.shape);
-  const auto gathered = call.scratch_matrix(x.type, x.shape.rows, 1, gathers ? x.shape.batch : 0);
-  if (gathers) enqueue_copy(call, std::exchange(x, gathered.operand()), gathered.operand());
-  fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal != 0}});
-}
-
 }  // namespace ops
 
 Event rank1_update(const Context& context, Scalar alpha, const View& x, const View& y,
@@ -89,8 +57,8 @@ Event rank1_update(const Context& context, Scalar alpha, const View& x, const Vi
   const ops::Checked across = ops::check_vector(checks, "y", y, matrix, matrix.shape.cols);
   alpha = checks.scalar("alpha", alpha, matrix.type);
 
-  const auto claim = ops::ProductClaim::rank1(alpha, x, y, a);
-  return ops::run_verified(checks, after, claim, [&](ops::Call& call) {
+  const auto postcondition = ops::ProductPostcondition::rank1(alpha, x, y, a);
+  return ops::run_verified(checks, after, postcondition, [&](ops::Call& call) {
     ops::enqueue_rank1(call, alpha, down, across, matrix);
   });
 }

@@ -6,7 +6,6 @@
 #include "host/fallback/route.hpp"
 #include "host/ops/refine/plan.hpp"
 #include "host/ops/refine/self_test.hpp"
-#include "host/runtime/rehearsal.hpp"
 
 namespace cltile::ops {
 namespace {
@@ -81,8 +80,8 @@ void enqueue_refined_inversion(Call& call, const Operand& a, const Operand& x,
   for (plan::Count first = 0; first < x.shape.batch; first += at_once) {
     const plan::Count count = std::min(at_once, x.shape.batch - first);
     own.wanted.first_item = static_cast<cl_int>(first);
-    runtime::run_rehearsed(
-        call, [&] { invert_and_refine(call, a.items(first, count), x.items(first, count), own); });
+    call.with_measured_scratch(
+        [&] { invert_and_refine(call, a.items(first, count), x.items(first, count), own); });
   }
 }
 

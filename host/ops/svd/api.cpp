@@ -10,7 +10,6 @@
 #include "host/ops/svd/plan.hpp"
 #include "host/ops/svd/self_test.hpp"
 #include "host/ops/svd/verify.hpp"
-#include "host/runtime/rehearsal.hpp"
 
 namespace cltile {
 namespace ops {
@@ -62,8 +61,8 @@ struct SpectrumStep : fallback::Spectrum {
   void launch(Call& call, const plan::SingularValuesPlan& plan) const {
     const auto unread =
         call.scratch(spoilt == nullptr ? a.shape.batch * plan::Count{sizeof(cl_int)} : 0);
-    runtime::run_rehearsed(
-        call, [&] { launch_values(call, plan, a, values, spoilt == nullptr ? unread : *spoilt); });
+    call.with_measured_scratch(
+        [&] { launch_values(call, plan, a, values, spoilt == nullptr ? unread : *spoilt); });
   }
 };
 
@@ -96,7 +95,7 @@ Event singular_values(const Context& context, const View& a, const View& values,
 
   std::vector<cl_int> spoilt(waits && !values.empty() ? values.batch() : 0);
   ScratchReader reader;
-  Event done = run_verified(checks, after, SingularValuesClaim{a, values}, [&](Call& call) {
+  Event done = run_verified(checks, after, SingularValuesPostcondition{a, values}, [&](Call& call) {
     if (result.empty()) return;
     const auto flags = call.scratch(result.shape.batch * plan::Count{sizeof(cl_int)});
     const Operand tall = a.rows() < a.cols() ? matrix.transposed() : Operand(matrix);

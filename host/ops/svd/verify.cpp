@@ -19,19 +19,19 @@ WideReal frobenius_norm(const Snapshot& matrix, std::size_t item) {
 
 }  // namespace
 
-std::string SingularValuesClaim::mistake(const Evidence& evidence) const {
-  const Rounding rounding(evidence.target, a.type());
-  const WideReal expected = frobenius_norm(evidence.before[0], evidence.item);
+std::string SingularValuesPostcondition::check(const Snapshots& snapshots) const {
+  const Rounding rounding(snapshots.target, a.type());
+  const WideReal expected = frobenius_norm(snapshots.before[0], snapshots.item);
   if (!(expected < rounding.largest)) return {};
   const auto sides = static_cast<WideReal>(a.rows() + a.cols() + 8);
   const WideReal bound = sides * (rounding.step * expected + sides * rounding.underflow);
 
-  const auto value = [&](std::size_t i) { return evidence.result(evidence.item, i, 0).real(); };
+  const auto value = [&](std::size_t i) { return snapshots.result(snapshots.item, i, 0).real(); };
   for (std::size_t i = 1; i < values.rows(); ++i) {
     if (value(i) > value(i - 1) + bound)
       return fmt::format("value {} exceeds the one before it", i);
   }
-  const WideReal found = frobenius_norm(evidence.result, evidence.item);
+  const WideReal found = frobenius_norm(snapshots.result, snapshots.item);
   if (std::abs(found - expected) <= bound) return {};
   return fmt::format("the values have the norm {:.9g}, but the elements have {:.9g} ± {:.2g}",
                      found, expected, bound);

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "host/inspect/claims.hpp"
+#include "host/inspect/postcondition.hpp"
 
 namespace cltile::ops {
 
 /// The values fall, and their squares add up to those of A's elements. No O(n²) check is sharper.
-struct SingularValuesClaim {
+struct SingularValuesPostcondition {
   View a, values;
 
   std::array<View, 1> before() const { return {a}; }
   const View& result() const { return values; }
-  std::string mistake(const Evidence& evidence) const;
+  std::string check(const Snapshots& snapshots) const;
 };
 
 }  // namespace cltile::ops

@@ -12,16 +12,17 @@ using testing::HasSubstr;
 
 constexpr long double not_a_number = std::numeric_limits<long double>::quiet_NaN();
 
-// The alarm, if any, for a call that puts `written` into the claim's result.
-template <class Claim>
-std::string alarm_for(const Claim& claim, const HostMatrix& written, bool flush_denormals = false) {
+// The alarm, if any, for a call that puts `written` into the postcondition's result.
+template <class Postcondition>
+std::string alarm_for(const Postcondition& postcondition, const HostMatrix& written,
+                      bool flush_denormals = false) {
   const Context context(shared_context().queue(),
                         {.flush_denormals = flush_denormals, .verify = true});
-  const DeviceMatrix source(claim.result().type(), written);
+  const DeviceMatrix source(postcondition.result().type(), written);
   try {
-    ops::run_verified(ops::Checks(context, "test"), {}, claim, [&](ops::Call& call) {
+    ops::run_verified(ops::Checks(context, "test"), {}, postcondition, [&](ops::Call& call) {
       call.enqueue("clEnqueueCopyBuffer", [&](cl_command_queue queue, runtime::Order order) {
-        return clEnqueueCopyBuffer(queue, source.buffer(), claim.result().buffer(), 0, 0,
+        return clEnqueueCopyBuffer(queue, source.buffer(), postcondition.result().buffer(), 0, 0,
                                    source.element_count() * size_of(source.type()),
                                    order.wait_count, order.wait_list, order.event);
       });
@@ -35,12 +36,12 @@ std::string alarm_for(const Claim& claim, const HostMatrix& written, bool flush_
 std::string product_alarm(Type type, const HostMatrix& a, const HostMatrix& b, const HostMatrix& c,
                           bool flush_denormals = false) {
   const DeviceMatrix left(type, a), right(type, b), result(type, HostMatrix(c.rows(), c.cols()));
-  return alarm_for(ops::ProductClaim{1, left, right, 0, result}, c, flush_denormals);
+  return alarm_for(ops::ProductPostcondition{1, left, right, 0, result}, c, flush_denormals);
 }
 
 std::string inverse_alarm(Type type, const HostMatrix& a, const HostMatrix& x) {
   const DeviceMatrix input(type, a), result(type, HostMatrix(a.rows(), a.rows()));
-  return alarm_for(ops::InverseClaim{input, result}, x);
+  return alarm_for(ops::InversePostcondition{input, result}, x);
 }
 
 HostMatrix with(HostMatrix a, std::size_t row, std::size_t col, Number value) {
@@ -76,7 +77,7 @@ TEST_P(Claims, SeePastNansThatAreRight) {
 
 INSTANTIATE_TEST_SUITE_P(Types, Claims, testing::ValuesIn(tested_types()), type_label);
 
-TEST(ProductClaim, AllowsOverflowAndFlushingOnlyWhereTheyCanHappen) {
+TEST(ProductPostcondition, AllowsOverflowAndFlushingOnlyWhereTheyCanHappen) {
   const HostMatrix infinite(1, 1, std::numeric_limits<long double>::infinity());
   const auto square = [](Type type, long double x, const HostMatrix& c, bool flush = false) {
     return product_alarm(type, HostMatrix(1, 1, x), HostMatrix(1, 1, x), c, flush);
@@ -92,23 +93,24 @@ TEST(ProductClaim, AllowsOverflowAndFlushingOnlyWhereTheyCanHappen) {
   EXPECT_EQ(square(Type::float32, 1e-20, HostMatrix(1, 1)).empty(), flushes);
 }
 
-TEST(ProductClaim, CatchesHalfThatIsSummedInHalf) {
+TEST(ProductPostcondition, CatchesHalfThatIsSummedInHalf) {
   EXPECT_THAT(product_alarm(Type::float16, HostMatrix(1, 4096, 1), HostMatrix(4096, 1, 1),
                             HostMatrix(1, 1, 2048)),
               HasSubstr("is 2048, but should be 4096"));
 }
 
-TEST(ProductClaim, GuardsTheOtherTriangle) {
+TEST(ProductPostcondition, GuardsTheOtherTriangle) {
   const DeviceMatrix x(Type::float32, HostMatrix(2, 1, 1));
   const auto alarm = [&](const HostMatrix& written) {
     const DeviceMatrix a(Type::float32, HostMatrix(2, 2));
-    return alarm_for(ops::ProductClaim::rank1(1, x, x, a, {plan::Region::upper, 0}), written);
+    return alarm_for(ops::ProductPostcondition::rank1(1, x, x, a, {plan::Region::upper, 0}),
+                     written);
   };
   EXPECT_EQ(alarm({{1, 1}, {0, 1}}), "");
   EXPECT_THAT(alarm({{1, 1}, {1, 1}}), HasSubstr("(1, 0) is outside the triangle"));
 }
 
-TEST(InverseClaim, AcceptsOnlyTheInverseOrAllNans) {
+TEST(InversePostcondition, AcceptsOnlyTheInverseOrAllNans) {
   Random random(3);
   for (const Type type : {Type::float32, Type::complex128}) {
     HostMatrix a = conditioned_matrix(random, type, 40, 10);

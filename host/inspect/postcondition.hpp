@@ -1,7 +1,7 @@
 // What verify mode expects of a result.
 //
-// A claim names the views to keep from before a call and the one that holds its result. Its
-// `mistake` looks at one item of the batch, and describes what is wrong or returns nothing.
+// A postcondition names the views to keep from before a call and the one that holds its result. Its
+// `check` looks at one item of the batch, and describes what is wrong or returns nothing.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ namespace cltile::ops {
 
 using runtime::Call;
 
-struct Evidence {
+struct Snapshots {
   const plan::Target& target;
   std::span<const Snapshot> before;
   const Snapshot& result;

@@ -1,0 +1,124 @@
+#include <bit>
+
+#include "host/fallback/route.hpp"
+#include "host/ops/gemm/on_clblast.hpp"
+#include "host/ops/gemm/plan_pairs.hpp"
+#include "host/ops/gemm/product_blocks.hpp"
+#include "host/ops/steps.hpp"
+
+namespace cltile::ops {
+namespace {
+
+struct ProductStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
+  plan::GemmPlan plan(const plan::Target& target) const {
+    return plan::plan_gemm(target, {c.type, a.shape, b.shape, c.shape});
+  }
+  void launch(Call& call, const plan::GemmPlan& plan) const {
+    const auto sums = call.scratch(plan.sums_bytes);
+    const auto workspace = call.scratch(plan.workspace_bytes);
+    const auto [left, right, result] =
+        plan.transposes ? std::array{b.transposed(), a.transposed(), c.transposed()}
+                        : std::array{a, b, c};
+    call.launch(abi::gemm, plan.product, left, right, result, {c.type, alpha}, {c.type, beta},
+                plan.cut, sums, workspace);
+    call.launch(abi::sum_parts, plan.sum_parts.launch, result, {c.type, alpha}, {c.type, beta},
+                plan.cut.parts, sums, plan.sum_parts.sweep);
+  }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
+};
+
+// A large product of emulated doubles: see kernels/emulated/rows.cl.
+struct PairProductStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
+  plan::PairGemmPlan plan(const plan::Target& target) const {
+    return plan::plan_pair_gemm(target, {c.type, a.shape, b.shape, c.shape});
+  }
+  void launch(Call& call, const plan::PairGemmPlan& plan) const {
+    const auto left = call.scratch_matrix(c.type, plan.a.pairs);
+    const auto right = call.scratch_matrix(c.type, plan.b.pairs);
+    const auto sums = call.scratch_matrix(c.type, plan.sums);
+    const auto a_ranges = call.scratch(plan.a.ranges_bytes);
+    const auto b_ranges = call.scratch(plan.b.ranges_bytes);
+    call.launch(abi::split_rows, plan.a.split.launch, a, left.operand(), a_ranges,
+                plan.a.split.sweep);
+    call.launch(abi::split_rows, plan.b.split.launch, b.transposed(), right.operand(), b_ranges,
+                plan.b.split.sweep);
+    // The kernels read a coefficient as they read an element, so this 1 must be a pair too.
+    constexpr auto one = std::bit_cast<double>(std::uint64_t{std::bit_cast<cl_uint>(1.0F)} << 32);
+    ProductStep{{one, left.operand(), right.operand().transposed(), 0, sums.operand()}}.launch(
+        call, plan.product);
+    call.launch(abi::join_sums, plan.join.launch, a, b, c, {c.type, alpha}, {c.type, beta},
+                sums.operand(), a_ranges, b_ranges, plan.join.sweep);
+  }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
+};
+
+// A product with k = 0.
+struct ScaleStep : fallback::Product {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
+  plan::SweepPlan plan(const plan::Target& target) const {
+    return plan::plan_sum_parts(target, c.type, c.shape, 0);
+  }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(abi::sum_parts, plan.launch, c, {c.type, 0}, {c.type, beta}, 0, call.scratch(0),
+                plan.sweep);
+  }
+  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
+};
+
+void enqueue_product(Call& call, const fallback::Product& product) {
+  const plan::GemmProblem problem{product.type(), product.a.shape, product.b.shape,
+                                  product.c.shape};
+  if (const auto most = plan::gemm_block(call.target(), problem)) {
+    // Half is staged in float only where k is cut, so that it is still rounded once.
+    const auto needs_no_stage = most->depth >= problem.k()
+                                    ? +[](const Operand&) { return true; }
+                                    : +[](const Operand& x) { return !is_storage_only(x.type); };
+    const auto multiply = [](Call& inner, const fallback::Product& block) {
+      enqueue_gemm(inner, block.alpha, block.a, block.b, block.beta, block.c);
+    };
+    multiply_in_blocks(call, product, *most, {needs_no_stage, needs_no_stage, multiply});
+  } else if (plan::multiplies_in_pairs(call.target(), problem)) {
+    fallback::run(call, PairProductStep{product});
+  } else {
+    fallback::run(call, ProductStep{product});
+  }
+}
+
+}  // namespace
+
+void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
+                  GemmBy by) {
+  if (c.empty()) return;
+  if (c.shape.runs_along_rows()) {  // Cᵀ = Bᵀ·Aᵀ
+    a = std::exchange(b, a.transposed()).transposed();
+    c = c.transposed();
+  }
+  if (alpha != 0 && !a.empty()) {
+    const fallback::Product product{alpha, a, b, beta, c};
+    by == GemmBy::clblast ? gemm_on_clblast(call, product) : enqueue_product(call, product);
+  } else if (beta != 1) {
+    const Operand none{nullptr, c.type, {}};
+    fallback::run(call, ScaleStep{{0, none, none, beta, c}});
+  }
+}
+
+void warm_up_gemm(Call& call, Type type) {
+  const auto matrix = [&](plan::Count rows, plan::Count cols) {
+    return Operand::without_memory(type, rows, cols);
+  };
+  constexpr plan::Count shapes[][3] = {{256, 256, 256}, {3, 3, 3}, {256, 1, 256}, {8, 8, 65536}};
+  for (const auto& [m, n, k] : shapes) {
+    for (const Operand& a : {matrix(m, k), matrix(k, m).transposed()}) {
+      for (const Operand& b : {matrix(k, n), matrix(n, k).transposed()}) {
+        enqueue_gemm(call, 1, a, b, 0, matrix(m, n));
+      }
+    }
+  }
+}
+
+}  // namespace cltile::ops

@@ -1,0 +1,46 @@
+#include "host/fallback/route.hpp"
+#include "host/ops/rank1/on_clblast.hpp"
+#include "host/ops/steps.hpp"
+
+namespace cltile::ops {
+namespace {
+
+struct UpdateStep : fallback::Update {
+  static constexpr auto last_resort = fallback::LastResort::clblast;
+
+  auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
+  void launch(Call& call, const plan::SweepPlan& plan) const {
+    call.launch(abi::rank1, plan.launch, x, y, a, {a.type, alpha},
+                {.region = region, .real_diagonal = real_diagonal}, plan.sweep);
+  }
+  void run_on_clblast(Call& call) const { rank1_on_clblast(call, *this); }
+};
+
+plan::Region mirrored(plan::Region region) {
+  if (region == plan::Region::whole) return region;
+  return region == plan::Region::upper ? plan::Region::lower : plan::Region::upper;
+}
+
+}  // namespace
+
+void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part) {
+  if (a.empty() || alpha == 0) return;
+  if (a.shape.runs_along_rows()) {  // Aᵀ += alpha·y·xᵀ
+    std::swap(x, y);
+    a = a.transposed();
+    part.region = mirrored(part.region);
+  }
+  const bool gathers = plan::gathers_x_first(x.shape, a.shape);
+  const auto gathered = call.scratch_matrix(x.type, x.shape.rows, 1, gathers ? x.shape.batch : 0);
+  if (gathers) enqueue_copy(call, std::exchange(x, gathered.operand()), gathered.operand());
+  fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal != 0}});
+}
+
+void warm_up_rank1(Call& call, Type type) {
+  for (const plan::Count rows : {3, 256}) {
+    enqueue_rank1(call, 1, Operand::without_memory(type, rows, 1),
+                  Operand::without_memory(type, 256, 1), Operand::without_memory(type, rows, 256));
+  }
+}
+
+}  // namespace cltile::ops
