@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
   setenv("CLTILE_CACHE_DIR", (home + "/cache").c_str(), 1);
   // Storing a program makes PoCL compile it once more.
   setenv("CLTILE_NO_CACHE", "1", 0);
+  // A broken kernel would otherwise pass its tests on the family behind it.
+  setenv("CLTILE_NO_FALLBACK", "1", 1);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -133,7 +133,9 @@ void Checks::check_buffer(Checked& checked, const View& view, Access access) con
   if (memory_info<cl_context>(buffer, CL_MEM_CONTEXT) != context_.opencl_context()) {
     refuse("the buffer of {} belongs to another OpenCL context than the queue", checked.name);
   }
-  const std::size_t capacity = memory_info<std::size_t>(buffer, CL_MEM_SIZE) / size_of(view.type());
+  const auto bytes = memory_info<std::size_t>(buffer, CL_MEM_SIZE);
+  largest_buffer_ = std::max(largest_buffer_, bytes);
+  const std::size_t capacity = bytes / size_of(view.type());
   if (const std::size_t needed = elements_needed(view); needed > capacity) {
     const bool wraps = needed == std::numeric_limits<std::size_t>::max();
     refuse("{} ({}) needs a buffer of {}{} elements, but its buffer holds {}", checked.name,

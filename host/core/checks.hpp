@@ -57,7 +57,11 @@ class Checks {
   template <class Body>
   Event run(const WaitList& after, const Body& body) const {
     check_wait_list(after);
-    return runtime::run_call(context_, after, body, description());
+    const auto admitted = [&](runtime::Call& call) {
+      call.admit_buffer(largest_buffer_);
+      body(call);
+    };
+    return runtime::run_call(context_, after, admitted, description());
   }
 
   template <class... Values>
@@ -77,6 +81,7 @@ class Checks {
   const Context& context_;
   std::string_view operation_;
   mutable std::string details_;
+  mutable std::size_t largest_buffer_ = 0;  // in bytes
 };
 
 /// "9×6"

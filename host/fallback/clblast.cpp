@@ -4,10 +4,11 @@
 #include <clblast.h>
 #endif
 
+#include <cltile/error.hpp>
 #include <limits>
 #include <mutex>
+#include <tuple>
 
-#include "host/fallback/route.hpp"
 #include "host/runtime/options.hpp"
 
 namespace cltile::fallback {
@@ -23,7 +24,8 @@ std::optional<BlasMatrix> as_blas(const runtime::Operand& operand) {
   for (const bool transposed : {false, true}) {
     const plan::Shape shape = transposed ? operand.shape.transposed() : operand.shape;
     const plan::Count ld = shape.cols == 1 ? shape.rows : shape.col_step;
-    const plan::Count end = shape.items(shape.batch - 1, 1).offset + ld * shape.cols;
+    const plan::Count end =
+        shape.items(shape.batch - 1, 1).offset + ld * (shape.cols - 1) + shape.rows;
     const bool is_strided = (shape.rows == 1 || shape.row_step == 1) && ld >= shape.rows;
     const bool fits_int = shape.batch_step >= 0 && end <= std::numeric_limits<int>::max();
     if (is_strided && fits_int && (transposed || shape.conjugate == 0)) {
@@ -91,13 +93,15 @@ T as_element(Scalar value) {
   }
 }
 
+using clblast::Transpose;
+
+Transpose transpose(const runtime::Operand& operand) {
+  if (operand.shape.conjugate != 0) return Transpose::kConjugate;
+  return as_blas(operand)->transposed ? Transpose::kYes : Transpose::kNo;
+}
+
 template <class T>
 void enqueue_typed(runtime::Call& call, const Product& product) {
-  using clblast::Transpose;
-  const auto transpose = [](const runtime::Operand& operand) {
-    if (operand.shape.conjugate != 0) return Transpose::kConjugate;
-    return as_blas(operand)->transposed ? Transpose::kYes : Transpose::kNo;
-  };
   constexpr auto layout = clblast::Layout::kColMajor;
   const Transpose op_a = transpose(product.a);
   const Transpose op_b = transpose(product.b);
@@ -134,7 +138,37 @@ void enqueue_typed(runtime::Call& call, const Product& product) {
   });
 }
 
-void enqueue_unchecked(runtime::Call& call, const Product& product) {
+clblast::Precision precision_of(Type type) {
+  using clblast::Precision;
+  if (real_type(type) == Type::float64)
+    return is_complex(type) ? Precision::kComplexDouble : Precision::kDouble;
+  return is_complex(type) ? Precision::kComplexSingle : Precision::kSingle;
+}
+
+}  // namespace
+
+ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
+  ClblastTuning tuning;
+  std::unordered_map<std::string, std::size_t> all;
+  const std::scoped_lock lock(clblast_mutex);
+  for (const char* kernel :
+       {"Copy", "Pad", "Transpose", "Padtranspose", "Xgemm", "XgemmDirect", "GemmRoutine"}) {
+    const auto status =
+        clblast::RetrieveParameters(session.device.get(), kernel, precision_of(type), all);
+    runtime::check(static_cast<cl_int>(status), "CLBlast");
+  }
+  for (const auto& [name, value] : all) {
+    tuning.digest +=
+        static_cast<std::uint32_t>(std::hash<std::string>{}(name + std::to_string(value)));
+  }
+  tuning.indirect_side = static_cast<plan::Count>(all["XGEMM_MIN_INDIRECT_SIZE"]);
+  constexpr bool mixes_up_sides = std::tuple(CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
+                                             CLBLAST_VERSION_PATCH) < std::tuple(1, 6, 3);
+  tuning.is_known_wrong = mixes_up_sides && all["GEMMK"] == 1 && all["MWG"] != all["NWG"];
+  return tuning;
+}
+
+void enqueue_clblast(runtime::Call& call, const Product& product) {
   visit_type(product.type(), [&]<class T>(T) {
     if constexpr (type_of<T> != Type::float16) enqueue_typed<T>(call, product);
   });
@@ -142,40 +176,17 @@ void enqueue_unchecked(runtime::Call& call, const Product& product) {
 
 #else
 
-void enqueue_unchecked(runtime::Call& call, const Product& product) {
+}  // namespace
+
+ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
+  throw Unsupported(clblast_obstacle(session.target, type));
+}
+
+void enqueue_clblast(runtime::Call& call, const Product& product) {
   throw Unsupported(clblast_obstacle(call.target(), product.type()));
 }
 
 #endif
-
-// A compiler that broke our kernels may have broken CLBlast's too.
-void check_clblast(runtime::Call& call, const Product& product) {
-  const plan::Launch stand_in{{"CLBlast", "gemm", call.target(), product.type(), 1, 1}, 1};
-  const auto& verdicts = call.session().verdicts;
-  if (const auto known = verdicts.find(stand_in.kernel); known != verdicts.end()) {
-    if (!known->second.empty()) throw BuildError(known->second);
-    return;
-  }
-  Extents extents = *sample_extents(product.extents(), [](const Extents&) { return true; });
-  if (product.c.shape.batch == 1) {
-    extents.batch = 1;  // which spares building the batched routine
-  } else {
-    extents.depth = clblast_batched_work / (extents.rows * extents.cols);
-  }
-  Product sample = product.resized(extents);
-  // A conjugated vector can be read where it lies, but the matrix that it grows into may not.
-  for (runtime::Operand* input : {&sample.a, &sample.b}) {
-    if (!clblast_can_read(*input)) {
-      input->shape = plan::Shape::column_major(input->shape.rows, input->shape.cols, extents.batch);
-    }
-  }
-  SelfTest test(call);
-  const KnownAnswer answer = sample.set_up(test);
-  enqueue_unchecked(test.call(), sample);
-  record_self_test(call.session(), stand_in.launches(), test.check(answer));
-}
-
-}  // namespace
 
 const char* clblast_obstacle(const plan::Target& target, Type type) {
   if (!runtime::is_built_with_clblast) return "cltile was built without CLBlast";
@@ -191,9 +202,6 @@ bool clblast_can_write(const runtime::Operand& output) {
   return clblast_can_read(output) && !as_blas(output)->transposed;
 }
 
-void clblast_gemm(runtime::Call& call, const Product& product) {
-  check_clblast(call, product);
-  enqueue_unchecked(call, product);
-}
+bool clblast_transposes(const runtime::Operand& input) { return as_blas(input)->transposed; }
 
 }  // namespace cltile::fallback

@@ -1,8 +1,7 @@
-// CLBlast's gemm as a step of a call.
+// The library's calls into CLBlast.
 #pragma once
 
 #include "host/ops/gemm/self_test.hpp"
-#include "host/ops/rank1/self_test.hpp"
 
 namespace cltile::fallback {
 
@@ -13,12 +12,21 @@ const char* clblast_obstacle(const plan::Target& target, Type type);
 /// half, and no negative strides or indices beyond `int`.
 bool clblast_can_read(const runtime::Operand& input);
 bool clblast_can_write(const runtime::Operand& output);
+/// Whether it reads such an input as a transpose.
+bool clblast_transposes(const runtime::Operand& input);
 
-/// Batches may hold products of at most this many multiply-adds. For larger ones, CLBlast's batched
-/// routine would allocate memory of its own.
-inline constexpr plan::Count clblast_batched_work = 32 * 32 * 32;
+/// What CLBlast's parameters for a device and type are now. An application may override them.
+struct ClblastTuning {
+  plan::Count digest = 0;  ///< of them all
+  /// A product of this side cubed or more runs on padded copies, in the indirect kernel.
+  plan::Count indirect_side = 0;
+  /// Before 1.6.3, that kernel is wrong at some sizes if GEMMK is 1 and MWG is not NWG.
+  bool is_known_wrong = false;
+};
 
-/// For operands that pass those tests and are not empty.
-void clblast_gemm(runtime::Call& call, const Product& product);
+ClblastTuning clblast_tuning(const runtime::Session& session, Type type);
+
+/// With no self-test, for operands that it can take and that are not empty.
+void enqueue_clblast(runtime::Call& call, const Product& product);
 
 }  // namespace cltile::fallback

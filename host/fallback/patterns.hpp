@@ -38,9 +38,19 @@ constexpr plan::Count left_period = 11;
 constexpr plan::Count right_period = 13;
 constexpr plan::Count output_period = 7;
 
-// For double, the values have more digits than a float holds.
+// For double, the values have more digits than a float holds, and their first 24 are dense. A small
+// multiple of those is inexact in float, so emulation that loses a product's error goes wrong.
+inline double full_digits(Type type) {
+  return real_type(type) == Type::float64 ? 0x1.00155558p0 : 1;
+}
+
 inline Pattern left_pattern(const runtime::Operand& operand) {
-  return {operand, left_period, real_type(operand.type) == Type::float64 ? 1 + 0x1p-30 : 1};
+  return {operand, left_period, full_digits(operand.type)};
+}
+
+/// An output's values before the operation.
+inline Pattern old_pattern(const runtime::Operand& operand) {
+  return {operand, output_period, full_digits(operand.type)};
 }
 
 // An elimination rounds, where the other samples are exact.

@@ -9,13 +9,17 @@
 
 namespace cltile {
 namespace fallback {
-namespace {
 
-bool is_unchecked(const runtime::Session& session, const plan::Launch* launch) {
-  return launch->groups > 0 && !session.verdicts.contains(launch->kernel);
+bool may_change_family(const ContextOptions& options) {
+  const bool is_forced =
+      options.kernels != Kernels::automatic && options.kernels != Kernels::clblast;
+  return !is_forced && !options.no_compile && !options.no_fallback;
 }
 
-}  // namespace
+void record_switch(runtime::Session& session, const Fallback& change) {
+  if (session.options.no_compile || session.options.no_fallback) throw BuildError(change.reason);
+  if (std::ranges::count(session.fallbacks, change) == 0) session.fallbacks.push_back(change);
+}
 
 Route::Route(const runtime::Call& call, std::string_view operation, Type type,
              LastResort last_resort)
@@ -31,15 +35,16 @@ Route::Route(const runtime::Call& call, std::string_view operation, Type type,
 }
 
 void Route::give_up(const BuildError& failure) {
-  const Kernels asked = session_.options.kernels;
-  const bool is_forced = asked != Kernels::automatic && asked != Kernels::clblast;
-  if (is_forced || session_.options.no_compile) throw failure;
-
   const Kernels from = target_.family;
   failures_ += fmt::format("\n{} kernels: {}", name_of(from), failure.what());
-  if (from != Kernels::local) {
-    target_ = session_.target;
+  if (target_.emulates(type_) && target_.uses_fma(type_)) {
+    // Pairs keep only 24 bits where the driver's fma rounds twice, and they can do without it.
+    target_.avoids_fma = true;
+  } else if (!may_change_family(session_.options)) {
+    throw failure;
+  } else if (from != Kernels::local) {
     target_.family = Kernels::local;
+    target_.max_group_size = session_.target.max_group_size;
   } else {
     const char* obstacle =
         ends_in_clblast_ ? clblast_obstacle(target_, type_) : "CLBlast cannot stand in for them";
@@ -49,12 +54,8 @@ void Route::give_up(const BuildError& failure) {
     }
     at_clblast_ = true;
   }
-
-  Fallback step{std::string(operation_), type_, from,
-                at_clblast_ ? Kernels::clblast : Kernels::local, failure.what()};
-  if (std::ranges::find(session_.fallbacks, step) == session_.fallbacks.end()) {
-    session_.fallbacks.push_back(std::move(step));
-  }
+  record_switch(session_, {std::string(operation_), type_, from,
+                           at_clblast_ ? Kernels::clblast : target_.family, failure.what()});
 }
 
 void Route::announce(runtime::Call& call) const {
@@ -66,32 +67,6 @@ void Route::announce(runtime::Call& call) const {
                                                failures_.substr(1)));
   // CLBlast gives only the event of its last kernel, so its time is counted from a marker.
   if (at_clblast_ && record->first.get() == nullptr) call.mark();
-}
-
-bool needs_self_test(const runtime::Session& session, Launches launches) {
-  return session.checks_known_answers &&
-         std::ranges::any_of(launches, [&](auto* launch) { return is_unchecked(session, launch); });
-}
-
-bool have_same_kernels(Launches first, Launches second) {
-  return std::ranges::equal(first, second, [](auto* one, auto* other) {
-    if (one->groups == 0 || other->groups == 0) return one->groups == other->groups;
-    return one->kernel == other->kernel;
-  });
-}
-
-void record_self_test(runtime::Session& session, Launches launches, const std::string& fault) {
-  std::string suspects;
-  for (const plan::Launch* launch : launches) {
-    if (!is_unchecked(session, launch)) continue;
-    suspects += fmt::format("{}{}", suspects.empty() ? "" : " or ", launch->kernel.file());
-  }
-  const std::string verdict =
-      fault.empty() ? "" : fmt::format("{} failed its known-answer check: {}", suspects, fault);
-  for (const plan::Launch* launch : launches) {
-    if (is_unchecked(session, launch)) session.verdicts[launch->kernel] = verdict;
-  }
-  if (!verdict.empty()) throw BuildError(verdict);
 }
 
 }  // namespace fallback

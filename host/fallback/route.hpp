@@ -3,13 +3,10 @@
 
 #include <cltile/error.hpp>
 #include <concepts>
-#include <span>
 
 #include "host/fallback/self_test.hpp"
 
 namespace cltile::fallback {
-
-using Launches = std::span<const plan::Launch* const>;
 
 /// Where a step ends up when its kernels fail.
 enum class LastResort { local_family, clblast };
@@ -35,6 +32,11 @@ concept Step = Problem<T> &&
   requires T::last_resort == LastResort::local_family || requires { step.run_on_clblast(call); };
 };
 
+/// Whether the options let one kernel family take the place of another.
+bool may_change_family(const ContextOptions& options);
+/// Adds to the context's `fallbacks`. Throws the reason instead if the options forbid the switch.
+void record_switch(runtime::Session& session, const Fallback& change);
+
 /// The families that one step tries: the context's own, then the local one, then CLBlast.
 class Route {
  public:
@@ -57,50 +59,17 @@ class Route {
   std::string failures_;
 };
 
-bool needs_self_test(const runtime::Session& session, Launches launches);
-bool have_same_kernels(Launches first, Launches second);
-/// Passes or fails the kernels that are still untested. Throws BuildError if there is a fault.
-void record_self_test(runtime::Session& session, Launches launches, const std::string& fault);
-
-/// A problem on which a self-test can run, and the device to plan it for.
-struct Sample {
-  Extents extents;
-  DeviceFacts facts;
-};
-
-inline plan::Target with_facts(plan::Target target, const DeviceFacts& facts) {
-  target.facts = &facts;
-  return target;
-}
-
-/// The smallest problem found for which the planner chooses the very kernels of `launches`.
-template <class S>
-std::optional<Sample> sample_for(const S& step, const plan::Target& target, Launches launches) {
-  std::optional<Sample> smallest;
-  DeviceFacts facts = *target.facts;
-  // With fewer compute units to fill, a planner turns to its large tiles much sooner.
-  for (; facts.compute_units > 0; facts.compute_units /= 4) {
-    const auto extents = sample_extents(step.extents(), [&](const Extents& tried) {
-      const auto plan = S{step.resized(tried)}.plan(with_facts(target, facts));
-      return have_same_kernels(plan.launches(), launches);
-    });
-    if (extents && (!smallest || extents->volume() < smallest->extents.volume())) {
-      smallest = Sample{*extents, facts};
-    }
-  }
-  return smallest;
-}
-
 template <Step S>
 void self_test(const runtime::Call& call, const S& step, const plan::Target& target,
                Launches launches) {
   const std::optional<Sample> sample = sample_for(step, target, launches);
-  if (!sample) return;  // a later, smaller call may allow a check
-  SelfTest test(call);
-  S small{step.resized(sample->extents)};
-  const KnownAnswer answer = small.set_up(test);
-  small.launch(test.call(), small.plan(with_facts(target, sample->facts)));
-  record_self_test(call.session(), launches, test.check(answer));
+  if (!sample) throw BuildError("no self-test reaches the kernels for these operands");
+  run_self_test(call, launches, [&](SelfTest& test) {
+    S small{step.resized(sample->extents)};
+    KnownAnswer answer = small.set_up(test);
+    small.launch(test.call(), small.plan(with_facts(target, sample->facts)));
+    return answer;
+  });
 }
 
 template <Step S>

@@ -4,39 +4,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
 namespace cltile::fallback {
 namespace {
 
 using plan::Count;
 using runtime::Operand;
-
-constexpr Extents preferred{.rows = 67, .cols = 45, .depth = 37, .batch = 3};
-constexpr std::array sides{&Extents::batch, &Extents::depth, &Extents::cols, &Extents::rows};
-constexpr double largest_volume = 1 << 24;
-
-// A planner may choose a kernel by alignment, so samples keep remainders modulo this.
-constexpr Count sample_alignment = 16;
-
-// The first number from `least` on that is aligned as `model` is.
-Count aligned_as(Count model, Count least) {
-  return least + ((model - least) % sample_alignment + sample_alignment) % sample_alignment;
-}
-
-// Moves one side as near to its preferred size as `is_alike` allows.
-void settle(Extents& extents, Count Extents::*side,
-            const std::function<bool(const Extents&)>& is_alike) {
-  const Count given = extents.*side;
-  for (Count size = preferred.*side; size < std::max(given, preferred.*side + 1);
-       size += size + 1) {
-    for (const Count candidate : {size, aligned_as(given, size)}) {
-      extents.*side = candidate;
-      if (is_alike(extents)) return;
-    }
-  }
-  extents.*side = given;
-}
 
 template <class Visit>
 void for_each_element(const plan::Shape& shape, const Visit& visit) {
@@ -87,57 +60,12 @@ std::string text_of(Value value) {
                            : fmt::format("{}{:+}i", value.real(), value.imag());
 }
 
+bool is_suspect(const runtime::Session& session, const plan::Launch& launch) {
+  const auto verdict = session.verdicts.find(launch.kernel);
+  return launch.groups > 0 && (verdict == session.verdicts.end() || !verdict->second.empty());
+}
+
 }  // namespace
-
-double Extents::volume() const {
-  const Count across = cols == 0 ? rows : cols;
-  return static_cast<double>(batch) *
-         (static_cast<double>(rows * across) + static_cast<double>((rows + across) * depth));
-}
-
-std::optional<Extents> sample_extents(const Extents& given,
-                                      const std::function<bool(const Extents&)>& is_alike) {
-  Extents extents = given;
-  for (const auto side : sides) extents.*side = given.*side == 0 ? 0 : preferred.*side;
-  if (is_alike(extents)) return extents;
-
-  extents = given;
-  // One side may be able to shrink only once another has.
-  for (double before = std::numeric_limits<double>::infinity(); extents.volume() < before;) {
-    before = extents.volume();
-    for (const auto side : sides) {
-      if (given.*side > 1) settle(extents, side, is_alike);
-    }
-  }
-  if (extents.volume() <= largest_volume && is_alike(extents)) return extents;
-  return std::nullopt;
-}
-
-Operand sample_input(const Operand& model, Count rows, Count cols, Count batch) {
-  const plan::Shape& like = model.shape;
-  if (std::abs(like.col_step) < std::abs(like.row_step)) {
-    return sample_input(model.transposed(), cols, rows, batch).transposed();
-  }
-  const Count given_ld = std::abs(like.col_step);
-  const Count ld = given_ld == like.rows ? rows : aligned_as(given_ld, rows + 1);
-  plan::Shape shape = plan::Shape::column_major(ld, cols, batch).block(0, 0, rows, cols);
-  shape.offset = like.offset % sample_alignment;
-  shape.conjugate = like.conjugate;
-  if (like.batch > 1 && like.batch_step == 0) shape.batch_step = 0;
-  if (like.col_step < 0) {
-    shape.offset += (cols - 1) * ld;
-    shape.col_step = -ld;
-  }
-  return {nullptr, model.type, shape};
-}
-
-Operand sample_output(const Operand& model, const Extents& extents) {
-  Operand output = sample_input(model, extents.rows, extents.cols, extents.batch);
-  if (output.shape.runs_along_rows()) {
-    output.shape = plan::Shape::column_major(extents.rows, extents.cols, extents.batch);
-  }
-  return output;
-}
 
 SelfTest::SelfTest(const runtime::Call& outer)
     : queue_(outer.session().context, outer.session().device),
@@ -177,6 +105,37 @@ std::string SelfTest::check(const KnownAnswer& answer) {
                         output.shape.rows, output.shape.cols, text_of(actual), text_of(expected));
   });
   return first;
+}
+
+bool needs_self_test(const runtime::Session& session, Launches launches) {
+  return session.checks_known_answers &&
+         std::ranges::any_of(launches, [&](auto* launch) { return is_suspect(session, *launch); });
+}
+
+void run_self_test(const runtime::Call& call, Launches launches,
+                   const std::function<KnownAnswer(SelfTest&)>& enqueue) {
+  runtime::Session& session = call.session();
+  std::vector<plan::KernelSpec> suspects;
+  std::string names;
+  for (const plan::Launch* launch : launches) {
+    if (!is_suspect(session, *launch)) continue;
+    if (session.verdicts.contains(launch->kernel))
+      throw BuildError(session.verdicts[launch->kernel]);
+    suspects.push_back(launch->kernel);
+    names += fmt::format("{}{}", names.empty() ? "" : " or ", launch->kernel.file());
+  }
+  try {
+    const std::string fault = runtime::blaming_kernels<DeviceError>(names, [&] {
+      SelfTest test(call);
+      return test.check(enqueue(test));
+    });
+    if (!fault.empty())
+      throw BuildError(fmt::format("{} failed its known-answer check: {}", names, fault));
+  } catch (const BuildError& failure) {
+    for (const plan::KernelSpec& kernel : suspects) session.verdicts[kernel] = failure.what();
+    throw;
+  }
+  for (const plan::KernelSpec& kernel : suspects) session.verdicts[kernel] = "";
 }
 
 }  // namespace cltile::fallback

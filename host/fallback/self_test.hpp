@@ -1,38 +1,18 @@
 // A self-test: small matrices with a known answer, and a private queue that waits for nothing else.
 #pragma once
 
-#include <array>
 #include <complex>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "host/fallback/sample.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile::fallback {
 
 using Value = std::complex<double>;
 using Values = std::function<Value(plan::Count item, plan::Count row, plan::Count col)>;
-
-/// The sizes of a problem. One that the problem does not have is zero.
-struct Extents {
-  plan::Count rows = 0, cols = 0, depth = 0, batch = 0;
-
-  /// About how many elements its matrices hold.
-  double volume() const;
-};
-
-/// Small extents that `is_alike` accepts, or none if all that it accepts are too large to check.
-/// Where it can, it takes odd sizes that fill some tiles and cut others.
-std::optional<Extents> sample_extents(const Extents& given,
-                                      const std::function<bool(const Extents&)>& is_alike);
-
-/// An operand of another size with no buffer yet, laid out and aligned as `model` is.
-runtime::Operand sample_input(const runtime::Operand& model, plan::Count rows, plan::Count cols,
-                              plan::Count batch);
-/// The same, but never running along rows, as planners require of an output.
-runtime::Operand sample_output(const runtime::Operand& model, const Extents& extents);
 
 struct KnownAnswer {
   runtime::Operand output;
@@ -57,5 +37,13 @@ class SelfTest {
   runtime::Call call_;
   std::vector<cl::Buffer> buffers_;
 };
+
+/// Whether any of these kernels has not passed a self-test in this context.
+bool needs_self_test(const runtime::Session& session, Launches launches);
+
+/// Passes or fails those kernels, once for the context, by the problem that `enqueue` sets up and
+/// starts. Throws BuildError if they give a wrong answer or the driver refuses to run them.
+void run_self_test(const runtime::Call& call, Launches launches,
+                   const std::function<KnownAnswer(SelfTest&)>& enqueue);
 
 }  // namespace cltile::fallback

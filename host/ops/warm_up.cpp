@@ -4,6 +4,7 @@
 #include <cltile/error.hpp>
 #include <cltile/warm_up.hpp>
 
+#include "host/fallback/route.hpp"
 #include "host/ops/choices.hpp"
 #include "host/runtime/call.hpp"
 
@@ -14,15 +15,13 @@ namespace {
 // A kernel that does not build is left to the fallback, unless the options rule that out.
 std::vector<plan::Count> build_ahead(runtime::Session& session,
                                      std::span<const plan::KernelSpec> kernels) {
-  const bool falls_back =
-      session.options.kernels == Kernels::automatic && !session.options.no_compile;
   session.programs.prefetch(kernels);
   std::vector<plan::Count> limits;
   for (const plan::KernelSpec& kernel : kernels) {
     try {
       limits.push_back(session.programs.kernel(kernel).max_group_size);
     } catch (const BuildError& error) {
-      if (!falls_back) throw;
+      if (!fallback::may_change_family(session.options)) throw;
       session.verdicts[kernel] = error.what();
       limits.push_back(kernel.group_size());
     }

@@ -6,12 +6,15 @@ namespace cltile::plan {
 
 KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Target& target,
                        Type type, Count width, Count group_size)
-    : file_(file), name_(name), flush_denormals_(target.flush_denormals) {
+    : file_(file),
+      name_(name),
+      flush_denormals_(target.flush_denormals),
+      large_buffers_(target.large_buffers) {
   *this = with({{"GROUP", group_size},
                 {"PRECISION", format_of(type).precision},
                 {"COMPLEX", is_complex(type)},
                 {"EMULATED", target.emulation(type)},
-                {"FMA", target.arithmetic(type).fused_multiply_add},
+                {"FMA", target.uses_fma(type)},
                 {"WIDTH", width}});
   if (target.simd != 0) *this = with({{"SIMD", target.simd}});
 }
@@ -22,11 +25,18 @@ KernelSpec KernelSpec::with(std::initializer_list<Define> defines) const {
   return extended;
 }
 
+KernelSpec KernelSpec::without_large_buffers() const {
+  KernelSpec usual = *this;
+  usual.large_buffers_ = false;
+  return usual;
+}
+
 std::string KernelSpec::build_options() const {
   std::string options = flush_denormals_ ? "-cl-std=CL1.2 -cl-denorms-are-zero" : "-cl-std=CL1.2";
   for (const Define& define : defines()) {
     options += fmt::format(" -D{}={}", define.name, define.value);
   }
+  if (large_buffers_) options += fmt::format(" {}", large_buffer_option);
   return options;
 }
 

@@ -29,6 +29,7 @@ class KernelSpec {
 
   /// This kernel with more -D options. Their names must be string literals.
   KernelSpec with(std::initializer_list<Define> defines) const;
+  KernelSpec without_large_buffers() const;
 
   std::string_view file() const { return file_; }
   std::string_view name() const { return name_; }
@@ -45,6 +46,7 @@ class KernelSpec {
   std::string_view file_;  // relative to kernels/
   std::string_view name_;
   bool flush_denormals_ = false;
+  bool large_buffers_ = false;
   std::size_t count_ = 0;
   std::array<Define, 20> defines_{};
 };

@@ -89,6 +89,14 @@ bool has_subgroup_size(const DeviceFacts& facts, Count size) {
   return std::ranges::count(facts.subgroup_sizes, size) > 0;
 }
 
+// Intel's GPUs before Xe-HPC, which are those with SIMD8, address a buffer in 32 bits. Their driver
+// makes a larger one only for an application that asks to pass the limit that it reports.
+bool needs_large_buffer_option(const DeviceFacts& facts, std::uint64_t buffer_bytes) {
+  constexpr std::uint64_t reach = (std::uint64_t{4} << 30) - 8192;  // the driver may pad a buffer
+  return buffer_bytes > std::min(reach, facts.max_allocation) && facts.vendor == Vendor::intel &&
+         facts.kind == DeviceKind::gpu && has_subgroup_size(facts, 8);
+}
+
 Target make_target(const DeviceFacts& facts, const ContextOptions& options, const Tuning* tuning) {
   return {.facts = &facts,
           .family = family_for(facts, options.kernels).id,

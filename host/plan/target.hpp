@@ -24,6 +24,10 @@ struct Target {
   bool flush_denormals = false;
   /// Emulated double's buffers hold pairs of floats: the inside of a large emulated product.
   bool plain_pairs = false;
+  /// The device claims a fused multiply-add, but emulated double has failed with it.
+  bool avoids_fma = false;
+  /// The call has a buffer that kernels reach only if they are built with `large_buffer_option`.
+  bool large_buffers = false;
   const Tuning* tuning = nullptr;
 
   /// Of an operation's two planners, the one that the family's row names.
@@ -41,6 +45,8 @@ struct Target {
     return emulates(type) ? Type::float32 : format_of(type).computed_in;
   }
   const FormatClaims& arithmetic(Type type) const;
+  /// FMA in the kernels.
+  bool uses_fma(Type type) const { return arithmetic(type).fused_multiply_add && !avoids_fma; }
   /// Whether results below the type's least normal number are sure to be kept.
   bool keeps_denormals(Type type) const;
   Count real_bytes(Type type) const { return static_cast<Count>(size_of(hardware_type(type))); }
@@ -60,6 +66,10 @@ Count loop_limit_of(const DeviceFacts& facts);
 /// At size 8 or 16.
 bool has_intel_subgroups(const DeviceFacts& facts);
 bool has_subgroup_size(const DeviceFacts& facts, Count size);
+
+inline constexpr std::string_view large_buffer_option =
+    "-cl-intel-greater-than-4GB-buffer-required";
+bool needs_large_buffer_option(const DeviceFacts& facts, std::uint64_t buffer_bytes);
 
 /// Throws Unsupported where the options force a family that the device cannot run.
 Target make_target(const DeviceFacts& facts, const ContextOptions& options = {},

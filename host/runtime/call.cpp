@@ -44,6 +44,7 @@ void Arguments::add(const Coefficient& coefficient) {
 
 Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record)
     : session_(session),
+      target_(session.target),
       lock_(session.mutex),
       queue_(session.queue.get()),
       scratch_(session.scratch),
@@ -57,7 +58,7 @@ Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record
 }
 
 Call::Call(const Call& outer, cl_command_queue queue, Scratch& scratch)
-    : session_(outer.session_), queue_(queue), scratch_(scratch) {}
+    : session_(outer.session_), target_(outer.target_), queue_(queue), scratch_(scratch) {}
 
 // A kernel that has failed once is not built again.
 const BuiltKernel& Call::usable(const plan::KernelSpec& kernel) {

@@ -72,7 +72,11 @@ class Call {
   /// Whether the commands go to the context's queue: not while measuring, nor in a self-test.
   bool is_live() const { return lock_.owns_lock() && !scratch_.is_measuring(); }
   bool is_out_of_order() const { return lock_.owns_lock() && session_.out_of_order; }
-  const plan::Target& target() const { return session_.target; }
+  const plan::Target& target() const { return target_; }
+  /// Makes the call's kernels fit for an application's buffer of this size.
+  void admit_buffer(std::uint64_t bytes) {
+    target_.large_buffers |= plan::needs_large_buffer_option(*target_.facts, bytes);
+  }
 
   /// What the log will say of this call, or null where nothing is logged.
   CallRecord* record() const { return is_live() ? record_ : nullptr; }
@@ -158,6 +162,7 @@ class Call {
   void follow(Event event);
 
   Session& session_;
+  plan::Target target_;
   std::unique_lock<std::mutex> lock_;
   cl_command_queue queue_;
   Scratch& scratch_;

@@ -49,18 +49,22 @@ Compiler::SpirvLoader Compiler::spirv_loader() const {
       cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateProgramWithILKHR"));
 }
 
+// Apple's and Arm's drivers compile when the kernel is made, and a compiler that gives up may say
+// anything, even that memory ran out.
 BuiltKernel Compiler::build(const cl::Program& program, const plan::KernelSpec& spec,
                             std::string_view options) const {
   const std::string all = fmt::format("{} {}", spec.build_options(), options);
-  const cl_int code = clBuildProgram(program.get(), 1, &device_(), all.c_str(), nullptr, nullptr);
-  if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS) {
-    throw BuildError(fmt::format("{} failed to build with \"{}\":\n{}", spec.file(), all,
-                                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
-  }
-  check_accepted(code, "clBuildProgram", spec);
-  const cl::Kernel kernel(program, std::string(spec.name()).c_str());
-  const auto limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
-  return {kernel, static_cast<plan::Count>(limit)};
+  return blaming_kernels<Error>(spec.file(), [&] {
+    const cl_int code = clBuildProgram(program.get(), 1, &device_(), all.c_str(), nullptr, nullptr);
+    if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS) {
+      throw BuildError(fmt::format("{} failed to build with \"{}\":\n{}", spec.file(), all,
+                                   program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    }
+    check_accepted(code, "clBuildProgram", spec);
+    const cl::Kernel kernel(program, std::string(spec.name()).c_str());
+    const auto limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
+    return BuiltKernel{kernel, static_cast<plan::Count>(limit)};
+  });
 }
 
 // The context's other devices, for which nothing was built, have empty binaries.

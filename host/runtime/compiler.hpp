@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltile/device.hpp>
+#include <cltile/error.hpp>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,22 @@ inline bool compiles_at_launch(const DeviceFacts& facts) {
 
 /// Without this option, some drivers print a count of warnings to standard error.
 inline constexpr std::string_view without_warnings = "-w";
+
+/// Runs `body`, which builds or first runs the kernels of `suspects`. A `Refusal` by the driver may
+/// be a passing shortage, but a second one is their fault, and becomes a BuildError.
+template <class Refusal, class Body>
+auto blaming_kernels(std::string_view suspects, const Body& body) {
+  for (bool is_last = false;; is_last = true) {
+    try {
+      return translating_errors(body);
+    } catch (const BuildError&) {
+      throw;
+    } catch (const Refusal& refusal) {
+      if (is_last)
+        throw BuildError("the driver refused " + std::string(suspects) + ": " + refusal.what());
+    }
+  }
+}
 
 struct BuiltKernel {
   cl::Kernel kernel;

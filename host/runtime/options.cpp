@@ -54,6 +54,7 @@ ContextOptions with_environment(ContextOptions options) {
   default_to(options.no_disk_cache, "CLTILE_NO_CACHE");
   default_to(options.bundle_file, "CLTILE_BUNDLE");
   default_to(options.no_compile, "CLTILE_NO_COMPILE");
+  default_to(options.no_fallback, "CLTILE_NO_FALLBACK");
   if (options.kernels == Kernels::clblast && !is_built_with_clblast) {
     throw Unsupported("the clblast kernels were asked for, but cltile was built without CLBlast");
   }

@@ -127,7 +127,10 @@ void Programs::store_all() {
 
 BuiltKernel Programs::obtain(const plan::KernelSpec& spec) const {
   if (!bundle_) return from_cache_or_source(spec);
-  const auto program = bundle_->programs.find(program_name(spec));
+  const bool suits_any_buffer =
+      bundle_->options.find(plan::large_buffer_option) != std::string::npos;
+  const auto program =
+      bundle_->programs.find(program_name(suits_any_buffer ? spec.without_large_buffers() : spec));
   if (program == bundle_->programs.end()) return from_cache_or_source(spec);
   const std::string options = fmt::format("{} {}", bundle_->options, without_warnings);
   try {
@@ -153,6 +156,12 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
   if (edit_source) edit_source(spec, source);
   const std::string key = cache_ ? cache_->key_of(spec, source) : "";
   if (auto cached = cache_ ? cache_->load(key, spec) : std::nullopt) return *cached;
+  if (!may_compile_ && spec != spec.without_large_buffers()) {
+    throw BuildError(
+        fmt::format("no_compile forbids building {} for so large a buffer. Use a bundle from "
+                    "`cltile compile --options={}`",
+                    spec.file(), plan::large_buffer_option));
+  }
   if (!may_compile_) {
     const std::string lack = bundle_ ? fmt::format("{} lacks it. Is it from before an upgrade? {}",
                                                    bundle_name_, how_to_rebuild)

@@ -60,6 +60,8 @@ struct ContextOptions {
   std::span<const std::byte> bundle{};
   /// CLTILE_NO_COMPILE: never builds from source.
   bool no_compile = false;
+  /// CLTILE_NO_FALLBACK: a kernel that fails is a BuildError, and no other takes its place.
+  bool no_fallback = false;
 };
 
 /// Any thread may use a context. Its calls run in call order, on any kind of queue.

@@ -17,7 +17,7 @@ struct Fallback {
   Type type = Type::float32;
   Kernels from = Kernels::automatic;
   Kernels to = Kernels::automatic;
-  std::string reason;  ///< names the kernel, with the build log or the wrong element
+  std::string reason;  ///< names the kernel, with the build log, the refusal or the wrong element
 
   friend bool operator==(const Fallback&, const Fallback&) = default;
 };

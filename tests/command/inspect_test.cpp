@@ -55,13 +55,11 @@ TEST_F(CheckCommand, PassesEveryOperation) {
 
 TEST_F(CheckCommand, FailsWithTheReasonWhereKernelsCannotBeBuilt) {
   const Outcome outcome =
-      run("CLTILE_NO_CACHE=1 POCL_EXTRA_BUILD_FLAGS=-Dregion=42 "
-          "cltile check --type half --operation rank1 --kernels local");
-  // Only PoCL takes those flags.
-  if (outcome.out.find("Portable Computing Language") == std::string::npos) return;
+      run("CLTILE_NO_COMPILE=1 cltile check --type half --operation rank1 --kernels local");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("FAILED rank1 half local"), HasSubstr("failed to build"),
-                                 HasSubstr("0 passed and 1 failed")));
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("FAILED rank1 half local"), HasSubstr("forbids building"),
+                    HasSubstr("0 passed and 1 failed")));
 }
 
 TEST_F(CheckCommand, OneProcessGivesTheSameTable) {

@@ -173,13 +173,15 @@ TEST_F(Refusal, ObjectsOfAnotherContextOrKind) {
   EXPECT_REFUSED(fill(context, 0, a, foreign_event),
                  "fill: event 0 of the wait list belongs to another OpenCL context");
   EXPECT_REFUSED(fill(context, 0, a, Event()), "event 0 of the wait list is not valid");
+}
 
+TEST_F(Refusal, Images) {
   const cl_image_format format{CL_RGBA, CL_FLOAT};
   cl_image_desc size{};
   size.image_type = CL_MEM_OBJECT_IMAGE2D;
   size.image_width = size.image_height = 4;
   cl_mem image = clCreateImage(context.opencl_context(), 0, &format, &size, nullptr, nullptr);
-  if (image == nullptr) return;  // a device without images cannot be handed one
+  if (image == nullptr) GTEST_SKIP() << "this device has no images";
   EXPECT_REFUSED(fill(context, 0, View(image, Type::float32, row_major, 4, 4)),
                  "fill: a is an image, but must be a buffer");
   clReleaseMemObject(image);

@@ -1,1 +1,2 @@
-cltile_add_tests(fallback)
+cltile_add_tests(fallback LIBRARIES ${CMAKE_DL_LIBS})
+set_target_properties(test_fallback PROPERTIES ENABLE_EXPORTS ON)

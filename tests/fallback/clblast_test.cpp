@@ -6,6 +6,8 @@
 
 #include <limits>
 
+#include "host/fallback/clblast.hpp"
+#include "tests/fallback/faulty_driver.hpp"
 #include "tests/inspect/gate.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/exact.hpp"
@@ -96,10 +98,95 @@ TEST(Clblast, WhatItCannotDoIsRefusedByName) {
   const ExactProduct product(context, 3, 3, 3, Type::float64);
   EXPECT_ERROR(product.enqueue(context), Unsupported,
                "gemm: CLBlast cannot compute in emulated double");
+  EXPECT_ERROR(ExactProduct(context, 60, 60, 60, Type::float64).enqueue(context), Unsupported,
+               "gemm: CLBlast cannot compute in emulated double");  // one that runs in plain pairs
   EXPECT_ERROR(invert(context, product.a, product.c), Unsupported, "invert: CLBlast cannot");
   EXPECT_EQ(product.c.read(), product.host_c);
   EXPECT_ERROR(Context({.kernels = Kernels::clblast, .no_compile = true}), Unsupported,
                "no_compile forbids");
+}
+
+TEST(Clblast, EachDirectKernelHasItsOwnSelfTest) {
+  FaultyDriver driver;
+  const Context context = falling_back({.kernels = Kernels::clblast});
+  const ExactProduct product(context, 9, 9, 9);
+  product.enqueue(context);
+  const DeviceMatrix by_rows(Type::float32, product.host_a, {.layout = row_major});
+  driver.on_launch = [&](const std::string& kernel) {
+    driver.idle_kernel = kernel;
+    return CL_SUCCESS;
+  };
+  EXPECT_ERROR(gemm(context, 1, by_rows, product.b, 0, product.c), BuildError,
+               "CLBlast's direct kernel failed");
+  EXPECT_EQ(product.c.read(), product.expected);
+}
+
+/// Sets some of a CLBlast kernel's float parameters, for as long as it lives.
+class Overridden {
+ public:
+  using Parameters = std::unordered_map<std::string, std::size_t>;
+
+  Overridden(const char* kernel, Parameters changes) : kernel_(kernel) {
+    clblast::RetrieveParameters(shared_context().device(), kernel, clblast::Precision::kSingle,
+                                stock_);
+    changes.insert(stock_.begin(), stock_.end());
+    set(changes);
+  }
+  Overridden(const Overridden&) = delete;
+  Overridden& operator=(const Overridden&) = delete;
+  ~Overridden() { set(stock_); }
+
+ private:
+  void set(const Parameters& values) const {
+    EXPECT_EQ(clblast::OverrideParameters(shared_context().device(), kernel_,
+                                          clblast::Precision::kSingle, values),
+              clblast::StatusCode::kSuccess);
+  }
+
+  const char* kernel_;
+  Parameters stock_;
+};
+
+TEST(Clblast, ParametersThatMakeItsIndirectKernelWrongStillGiveRightNumbers) {
+  const Overridden threshold("GemmRoutine", {{"XGEMM_MIN_INDIRECT_SIZE", 64}});
+  const Overridden tiles("Xgemm", {{"GEMMK", 1},
+                                   {"MWG", 32},
+                                   {"NWG", 16},
+                                   {"KWG", 1},
+                                   {"KWI", 1},
+                                   {"KREG", 4},
+                                   {"MDIMA", 4},
+                                   {"MDIMC", 4},
+                                   {"NDIMB", 4},
+                                   {"NDIMC", 4},
+                                   {"SA", 0},
+                                   {"SB", 0},
+                                   {"STRM", 0},
+                                   {"STRN", 0},
+                                   {"VWM", 1},
+                                   {"VWN", 1}});
+  const Context context = falling_back({.kernels = Kernels::clblast});
+  for (const auto [m, n, k] : {std::array{100U, 75U, 60U}, {65U, 129U, 33U}}) {
+    const ExactProduct product(context, m, n, k);
+    product.enqueue(context);
+    EXPECT_EQ(product.c.read(), product.expected);
+  }
+}
+
+TEST(Clblast, AnIndirectKernelThatFailsItsSelfTestLeavesTheWorkToTheDirectOne) {
+  FaultyDriver driver;
+  driver.idle_kernel = "Xgemm";
+  const Context context = falling_back({.kernels = Kernels::clblast});
+  const auto n = static_cast<std::size_t>(
+      fallback::clblast_tuning(context.session(), Type::float32).indirect_side);
+  const Matrix<float> a(context, n, n);
+  const Matrix<float> c(context, n, n);
+  a.upload(std::vector<float>(n * n, 2));
+  gemm(context, 1, a, a, 0, c);
+  EXPECT_EQ(c.download(), std::vector(n * n, static_cast<float>(4 * n)));
+  EXPECT_THAT(fallbacks(context),
+              testing::ElementsAre(
+                  is_switch("gemm", Kernels::clblast, Kernels::clblast, "indirect kernel failed")));
 }
 
 // Only products this large reach the kernels that need padded copies.

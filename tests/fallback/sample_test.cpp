@@ -1,7 +1,9 @@
 // However large the first call, its known-answer check runs the same kernels on a small problem.
 #include <cmath>
 
-#include "host/fallback/route.hpp"
+#include "host/fallback/sample.hpp"
+#include "host/ops/copy/plan.hpp"
+#include "host/ops/copy/self_test.hpp"
 #include "host/ops/gemm/plan.hpp"
 #include "host/ops/gemm/self_test.hpp"
 #include "host/ops/rank1/plan.hpp"
@@ -19,6 +21,12 @@ struct PlannedProduct : fallback::Product {
 
 struct PlannedUpdate : fallback::Update {
   auto plan(const plan::Target& target) const { return plan::plan_rank1(target, a.type, a.shape); }
+};
+
+struct PlannedCopy : fallback::Copy {
+  auto plan(const plan::Target& target) const {
+    return plan::plan_copy(target, from.type, from.shape, to.type, to.shape);
+  }
 };
 
 DeviceFacts imagined_device(DeviceKind kind, Vendor vendor, unsigned compute_units) {
@@ -46,6 +54,15 @@ void expect_a_small_sample(const Step& step, const plan::Target& target) {
   EXPECT_LE(sample->extents.volume(), 1 << 22);
 }
 
+TEST(Samples, AProblemThatCannotShrinkIsItsOwn) {
+  const auto extents = fallback::sample_extents(
+      {.rows = 9000, .cols = 9000, .batch = 1},
+      [](const auto& tried) { return tried.rows >= 9000 && tried.cols >= 9000; });
+  ASSERT_TRUE(extents.has_value());
+  EXPECT_EQ(std::pair(extents->rows, extents->cols),
+            std::pair(plan::Count{9000}, plan::Count{9000}));
+}
+
 TEST(Samples, StaySmallForAnyProblemOnAnyFamily) {
   Random random(11);
   const auto size = [&](double bits) {
@@ -64,14 +81,19 @@ TEST(Samples, StaySmallForAnyProblemOnAnyFamily) {
       const plan::Count n = size(is_batch ? 7 : 16);
       const plan::Count k = size(is_batch ? 7 : 20);
       const auto matrix = [&](plan::Count rows, plan::Count cols, bool by_rows) {
-        return runtime::Operand{nullptr, type,
-                                by_rows ? plan::Shape::column_major(cols, rows, batch).transposed()
-                                        : plan::Shape::column_major(rows, cols, batch)};
+        if (by_rows) std::swap(rows, cols);
+        const auto gap = [&] { return random() % 2 == 0 ? 0 : size(12); };
+        const plan::Count top = gap();
+        plan::Shape shape =
+            plan::Shape::column_major(top + rows + gap(), cols, batch).block(top, 0, rows, cols);
+        shape.batch_step += gap();
+        return runtime::Operand{nullptr, type, by_rows ? shape.transposed() : shape};
       };
       const runtime::Operand output = matrix(m, n, false);
       expect_a_small_sample(
           PlannedProduct{{1, matrix(m, k, round % 3 == 0), matrix(k, n, round % 7 < 3), 0, output}},
           target);
+      expect_a_small_sample(PlannedCopy{{matrix(m, n, round % 3 == 0), output}}, target);
       expect_a_small_sample(PlannedUpdate{{1, matrix(m, 1, true), matrix(n, 1, true), output,
                                            plan::Region::whole, false}},
                             target);

@@ -4,35 +4,26 @@
 #include "host/core/c_shim.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/session.hpp"
+#include "tests/fallback/faulty_driver.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/exact.hpp"
-#include "tests/support/scoped_variable.hpp"
 
 namespace cltile::test {
 namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
-using testing::Field;
 using testing::HasSubstr;
 
 constexpr const char* does_not_build = "undeclared_name = 1;";
 constexpr const char* doubles_alpha = "alpha.x *= 2;";
 constexpr const char* does_nothing = "return;";
 
-auto is_switch(const char* operation, Kernels from, Kernels to, const char* reason) {
-  return AllOf(Field(&Fallback::operation, operation), Field(&Fallback::type, Type::float32),
-               Field(&Fallback::from, from), Field(&Fallback::to, to),
-               Field(&Fallback::reason, HasSubstr(reason)));
-}
-
 class Broken : public testing::Test {
  protected:
-  Context context_with(const Breakage& breakage, ContextOptions options = {}) const {
-    const ScopedVariable unforced("CLTILE_KERNELS", "");
-    options.no_disk_cache = true;
-    Context context(shared_context().queue(), options);
+  static Context context_with(const Breakage& breakage, const ContextOptions& options = {}) {
+    Context context = falling_back(options);
     break_kernels(context, breakage);
     return context;
   }
@@ -63,7 +54,8 @@ TEST_F(Broken, AProductThatDoesNotBuildGoesToTheNextFamilyAndSaysWhy) {
   expect_right_product(context);
   EXPECT_THAT(fallbacks(context),
               ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local, "undeclared_name")));
-  EXPECT_THAT(log, AllOf(HasSubstr("local family, as a fallback"), HasSubstr("failed to build")));
+  EXPECT_THAT(log, testing::ContainsRegex(
+                       "local family, as a fallback from the cpu kernels: .* failed to build"));
 
   context.session().programs.edit_source = [](const auto& kernel, auto&) {
     ADD_FAILURE() << kernel.file() << " was built again";

@@ -22,9 +22,16 @@ std::vector<float> peek(const View& view) {
   return download(shared_context(), MatrixView<float>(view));
 }
 
-class AnyQueue : public testing::TestWithParam<bool> {
+// These properties if the device has them, so that no test passes on a queue that it did not mean.
+std::vector<cl_command_queue_properties> supported(
+    std::vector<cl_command_queue_properties> wanted) {
+  std::erase_if(wanted, [](auto properties) { return (properties & ~out_of_order()) != 0; });
+  return wanted;
+}
+
+class AnyQueue : public testing::TestWithParam<cl_command_queue_properties> {
  protected:
-  cl::CommandQueue queue = new_queue(GetParam() ? out_of_order() : 0);
+  cl::CommandQueue queue = new_queue(GetParam());
   Context context{queue};
   Gate gate;
 };
@@ -99,14 +106,18 @@ TEST_P(AnyQueue, EdgeEveryOperationWorks) {
   workload.expect_right_results();
 }
 
-INSTANTIATE_TEST_SUITE_P(Queues, AnyQueue, testing::Bool(), [](const auto& is_out_of_order) {
-  return is_out_of_order.param ? "OutOfOrder" : "InOrder";
-});
+INSTANTIATE_TEST_SUITE_P(Queues, AnyQueue,
+                         testing::ValuesIn(supported({0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE})),
+                         [](const auto& properties) {
+                           return properties.param != 0 ? "OutOfOrder" : "InOrder";
+                         });
 
-TEST(OutOfOrderQueue, EdgeCallsNeitherWaitForNorHoldUpTheApplicationsCommands) {
-  if (out_of_order() == 0) return;  // the device has no such queue
-  const cl::CommandQueue queue = new_queue(out_of_order());
-  const Context context(queue);
+class OutOfOrderQueue : public AnyQueue {};
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OutOfOrderQueue);
+INSTANTIATE_TEST_SUITE_P(Queues, OutOfOrderQueue,
+                         testing::ValuesIn(supported({CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE})));
+
+TEST_P(OutOfOrderQueue, EdgeCallsNeitherWaitForNorHoldUpTheApplicationsCommands) {
   const ExactProduct product(context, 9, 8, 7);
   const Vector<float> own(context, 4);
   const auto application_command = [&](const std::vector<cl::Event>& after) {

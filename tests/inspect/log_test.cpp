@@ -2,7 +2,6 @@
 
 #include "host/runtime/session.hpp"
 #include "tests/inspect/gate.hpp"
-#include "tests/support/broken_kernels.hpp"
 
 namespace cltile::test {
 namespace {
@@ -51,15 +50,6 @@ TEST_F(LogTest, NamesARefusalAndItsCause) {
   EXPECT_THROW(multiply(context, {cl_event{}}), InvalidArgument);
   EXPECT_THAT(lines, ElementsAre(HasSubstr("failed: a is 9×6, so b needs 6 rows"),
                                  HasSubstr("failed: event 0 of the wait list")));
-}
-
-TEST_F(LogTest, NamesAFallbackAndItsCause) {
-  if (shared_context().kernels() != Kernels::cpu) return;  // the only family with a quick way out
-  const Context context = logged(new_queue());
-  break_kernels(context, {"gemm/", "nonsense", true});
-  multiply(context).wait();
-  EXPECT_THAT(lines, ElementsAre(ContainsRegex(
-                         "local family, as a fallback from the cpu kernels: .* failed to build")));
 }
 
 TEST_F(LogTest, CountsNothingTwiceUnderAScratchLimit) {

@@ -1,7 +1,6 @@
 #include "tests/support/device_matrix.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
 #include "host/ops/elimination/plan_invert.hpp"
@@ -44,23 +43,10 @@ View placed(cl_mem buffer, Type type, const std::vector<HostMatrix>& batch,
   return placement.conjugated ? view.conjugated() : view;
 }
 
-std::atomic<const Context*> context_in_use = nullptr;
-
-// A broken kernel would otherwise pass its tests on the family behind it.
-class NothingFellBack : public testing::Environment {
-  void TearDown() override {
-    if (context_in_use == nullptr) return;
-    for (const Fallback& step : fallbacks(*context_in_use)) ADD_FAILURE() << step.reason;
-  }
-};
-
-const auto* const nothing_fell_back = testing::AddGlobalTestEnvironment(new NothingFellBack);
-
 }  // namespace
 
 const Context& shared_context() {
   static const Context context;
-  context_in_use = &context;
   return context;
 }
 

@@ -13,7 +13,6 @@
 namespace cltile::test {
 
 /// One context for the whole program, made from the environment, so that kernels build once.
-/// The program fails if this context ever falls back.
 const Context& shared_context();
 
 /// The unit roundoff of the arithmetic that `type` gets in this context.

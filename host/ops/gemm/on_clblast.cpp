@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/fallback/clblast.hpp"
+#include "host/fallback/clblast_gemm.hpp"
 #include "host/ops/gemm/plan.hpp"
 #include "host/ops/gemm/product_blocks.hpp"
 #include "host/ops/steps.hpp"
@@ -26,12 +26,16 @@ void multiply_by_clblast(Call& call, const fallback::Product& product) {
   const auto [m, n, k, batch] = product.extents();
   const Count side = block_side(product.type());
   constexpr Count largest_grid = 65535;  // in the third dimension, on some GPUs
-  const bool is_batched = m * n <= fallback::clblast_batched_work / k;
+  constexpr Count batched_work = 32 * 32 * 32;
+  const bool is_batched = m * n <= batched_work / k;
   const Count items =
       is_batched ? std::min(largest_grid, side * side / std::max({m * n, m * k, k * n})) : 1;
-  multiply_in_blocks(
-      call, product, {side, side, side, items},
-      {fallback::clblast_can_read, fallback::clblast_can_write, fallback::clblast_gemm});
+  BlockMultiplier multiplier{fallback::clblast_can_read, fallback::clblast_can_write,
+                             fallback::clblast_gemm};
+  // CLBlast takes no build options, so only our copy kernel can reach into a large buffer.
+  if (call.target().large_buffers)
+    multiplier.can_read = multiplier.can_write = [](const Operand&) { return false; };
+  multiply_in_blocks(call, product, {side, side, side, items}, multiplier);
 }
 
 // CLBlast refuses k = 0, so C is scaled by adding a product of zeros.

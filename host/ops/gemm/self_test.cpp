@@ -13,7 +13,7 @@ Product Product::resized(const Extents& extents) const {
 KnownAnswer Product::set_up(SelfTest& test) {
   const Pattern left = left_pattern(a);
   const Pattern right(b, right_period);
-  const Pattern old(c, output_period);
+  const Pattern old = old_pattern(c);
   test.supply(a, left);
   test.supply(b, right);
   test.supply(c, old);

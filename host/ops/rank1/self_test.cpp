@@ -21,7 +21,7 @@ Update Update::resized(Extents extents) const {
 KnownAnswer Update::set_up(SelfTest& test) {
   const Pattern down = left_pattern(x);
   const Pattern across(y, right_period);
-  const Pattern old(a, output_period);
+  const Pattern old = old_pattern(a);
   test.supply(x, down);
   test.supply(y, across);
   test.supply(a, old);
