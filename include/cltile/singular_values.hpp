@@ -2,7 +2,8 @@
 //
 // Each is right to a small multiple of the unit roundoff times the largest. `values` is a vector of
 // min(rows, cols) elements of A's real type, or a batch of them. For a matrix that holds a NaN or
-// an infinity they are all NaN, and the rest of its batch is still computed.
+// an infinity they are all NaN. One that is too large for the type is infinite. In both cases the
+// rest of the batch is still computed.
 #pragma once
 
 #include <cltile/context.hpp>
@@ -11,7 +12,7 @@
 
 namespace cltile {
 
-/// Waits. Throws NotFiniteError.
+/// Waits. Throws NotFiniteError in those two cases.
 CLTILE_API void singular_values(const Context& context, const View& a, const View& values,
                                 const WaitList& after = {});
 

@@ -4,35 +4,32 @@
 // A -= u'·yᵀ + z·vᵀ; finds y = uᴴ·A and the top row r for the new left one; and sums w = A·r̄,
 // from which the product with the new right one follows without another pass.
 //
-// A work-group is a team, which owns every `teams`-th group of columns; a member owns rows.
-// A launch runs the phases from `first` to `last`, so only a single team may be given several.
-// `a` has zeros below it to a whole vector, then TOGETHER - 1 zero columns, then the long vectors.
-// The -D options are those of invert/verdict.cl and common/element.cl.
+// A tall matrix comes in several blocks of rows. Each then gets only the left reflections, which
+// is its QR factorisation, and its R goes to `stacked`: a lower matrix with A's singular values.
+//
+// In a pass, a team owns every `teams`-th group of columns, and a member owns rows. One whole
+// work-group finds each reflection. abi/svd.h has the layout and the phases of a launch.
+// The -D options are those of common/element.cl and common/denormals.cl.
 
-#include "invert/team.cl"
-#include "svd/notes.cl"
+#include "common/exact_sum.cl"
+#include "common/team.cl"
+#include "svd/vectors.cl"
 
-#define TOGETHER (PLANES > 4 ? 2 : 4)  // four of the widest elements would spill
+#define TOGETHER SVD_COLUMNS_TOGETHER(PLANES)
 #define FOR_TOGETHER(j) UNROLL for (int j = 0; j < TOGETHER; ++j)
 
-// Step k is the phases REFLECT + 2k and PASS + 2k. Mirrored by host/plan/singular_values.hpp.
-enum { FIND_LARGEST, SCALE, REFLECT, PASS };
-// Steps take turns with the two columns for u. Each team has a column for its share of w.
-enum { U_EVEN, U_ODD, Z, W_SHARES };
-
+// One block of rows.
 typedef struct {
-  Matrix a, vectors, notes;
-  int n, teams;
-  __local element* exchange;
-} Job;
+  Matrix a, long_vectors, vectors;
+  Matrix top_rows;  // receives step k's r: as row k of R, or in place of the last step's
+  bool is_qr;
+  int teams;
+  __local element* sum_space;
+} Block;
 
-// A member's rows, from the vector that holds row `top`. Each keeps the same rows throughout.
-#define FOR_ROWS(job, row, top) \
-  for (int row = first_own_row(top); row < job.a.rows; row += GROUP * WIDTH)
-
-INLINE int first_own_row(int top) {
-  return (top / WIDTH + (index_in_group() - top / WIDTH % GROUP + GROUP) % GROUP) * WIDTH;
-}
+// A member's rows, from the vector that holds row `top`.
+#define FOR_ROWS(b, team, row, top) \
+  for (int row = (top / WIDTH + team.rank) * WIDTH; row < b.a.rows; row += team.size * WIDTH)
 
 INLINE void write_whole_v(Matrix m, int row, int col, element_v x) {
   store_v(address_of(m, row, col), x);
@@ -44,9 +41,9 @@ typedef struct {
   ExactSum earlier;
 } LongSum;
 
-INLINE LongSum empty_sum(void) { return (LongSum){zero_v(), {zero_v(), zero_v()}}; }
+#define RUN_LENGTH 32
 
-INLINE bool ends_run(int row) { return (uint)row / (GROUP * WIDTH) % 32 == 31; }
+INLINE LongSum empty_sum(void) { return (LongSum){zero_v(), {zero_v(), zero_v()}}; }
 
 INLINE void end_run(LongSum* sum) {
   add_exact_product(&sum->earlier, sum->run, one_v());
@@ -57,43 +54,23 @@ INLINE element total_of(LongSum sum) {
   return sum_of_lanes(add_v(sum.earlier.value, add_v(sum.earlier.rest, sum.run)));
 }
 
-// Gives every member the team's totals.
-INLINE void sum_over_team(Job job, element sums[], int count) {
-#if GROUP > 1
-  __local element* own = job.exchange + index_in_group();
-  UNROLL for (int j = 0; j < count; ++j) own[j * GROUP] = sums[j];
-  for (int span = GROUP / 2; span > 0; span /= 2) {
-    synchronise();
-    UNROLL for (int j = 0; j < count; ++j) {
-      if (index_in_group() < span) own[j * GROUP] = add(own[j * GROUP], own[j * GROUP + span]);
+INLINE int find_largest_word(Block b, Team team, int team_index) {
+  bits_v largest = 0;
+  for (int col = team_index; col < b.a.cols; col += b.teams) {
+    FOR_ROWS(b, team, row, 0) {
+      const raw_element_v x = raw_element_load_v(address_of(b.a, row, col));
+      largest = max(largest, max(unsigned_bits_v(x.re), unsigned_bits_v(x.im)));
     }
   }
-  synchronise();
-  UNROLL for (int j = 0; j < count; ++j) sums[j] = job.exchange[j * GROUP];
-  synchronise();
-#endif
+  return upper_word(largest_lane(largest));
 }
 
-INLINE void find_largest(Job job, int team, int teams) {
-  part_v sizes = part_of_v(0);
-  for (int col = team; col < job.n; col += teams) {
-    FOR_ROWS(job, row, 0) sizes = larger_v(sizes, magnitude_v(read_whole_v(job.a, row, col)));
-  }
-  job.exchange[index_in_group()] = from_part(largest_lane(sizes));
-  synchronise();
-  if (index_in_group() == 0) {
-    part largest = part_of(0);
-    for (int i = 0; i < GROUP; ++i) largest = larger(largest, real_part(job.exchange[i]));
-    write(job.notes, team, LARGEST, from_part(largest));
-  }
-  synchronise();
-}
-
-INLINE void scale_to_unit(Job job, int team, int teams) {
-  const part_v factor = part_broadcast(part_unit_scale(largest_element(job.notes, job.teams)));
-  for (int col = team; col < job.n; col += teams) {
-    FOR_ROWS(job, row, 0)
-    write_whole_v(job.a, row, col, scale_v(read_whole_v(job.a, row, col), factor));
+INLINE void scale_block(Block b, Team team, int team_index, part scale) {
+  for (int col = team_index; col < b.a.cols; col += b.teams) {
+    FOR_ROWS(b, team, row, 0) {
+      const element_v x = read_whole_v(b.a, row, col);
+      write_whole_v(b.a, row, col, scale_twice(x, part_broadcast(scale), part_of_v(1)));
+    }
   }
 }
 
@@ -113,31 +90,33 @@ INLINE Reflection reflection_for(element head, part square) {
 }
 
 // Turns step k's top row into v, and its shares of w into z.
-INLINE void reflect_row(Job job, int k) {
+INLINE void reflect_row(Block b, int k) {
+  const Team group = team_of(GROUP);
+  const int next = k + 1, n = b.a.cols;
   element sums[2] = {zero(), zero()};  // |r|² and yᵀ·r̄
-  for (int col = k + 1 + index_in_group(); col < job.n; col += GROUP) {
-    const element r = read(job.notes, col, TOP_ROW), conjugate = conjugate_if(true, r);
+  for (int col = next + group.rank; col < n; col += GROUP) {
+    const element r = read(b.vectors, col, SVD_TOP_ROW), conjugate = conjugate_if(true, r);
     sums[0] = multiply_add(r, conjugate, sums[0]);
-    sums[1] = multiply_add(read(job.notes, col, LEFT_FACTOR), conjugate, sums[1]);
+    sums[1] = multiply_add(read(b.vectors, col, SVD_Y), conjugate, sums[1]);
   }
-  sum_over_team(job, sums, 2);
-  const Reflection right = reflection_for(read(job.notes, k + 1, TOP_ROW), real_part(sums[0]));
-  if (index_in_group() == 0) write(job.notes, k, SUPERDIAGONAL, from_part(right.length));
-  for (int col = k + 1 + index_in_group(); col < job.n; col += GROUP) {
-    const element r = add(read(job.notes, col, TOP_ROW), col == k + 1 ? right.shift : zero());
-    write(job.notes, col, RIGHT_FACTOR, scale(r, right.factor));
+  sum_over_team(group, sums, 2, b.sum_space);
+  const Reflection right = reflection_for(read(b.vectors, next, SVD_TOP_ROW), real_part(sums[0]));
+  if (group.rank == 0) write(b.vectors, k, SVD_SUPERDIAGONAL, from_part(right.length));
+  for (int col = next + group.rank; col < n; col += GROUP) {
+    const element r = add(read(b.vectors, col, SVD_TOP_ROW), col == next ? right.shift : zero());
+    write(b.vectors, col, SVD_V, scale(r, right.factor));
   }
 
   const element shift = conjugate_if(true, right.shift);
-  const element along_u = negate(multiply_add(read(job.notes, k + 1, LEFT_FACTOR), shift, sums[1]));
-  FOR_ROWS(job, row, k) {
-    element_v z = multiply_v(read_whole_v(job.a, row, k + 1), broadcast(shift));
-    z = multiply_add_v(read_whole_v(job.vectors, row, k % 2), broadcast(along_u), z);
-    for (int team = 0; team < job.teams; ++team) {
-      z = add_v(z, read_whole_v(job.vectors, row, W_SHARES + team));
-      write_whole_v(job.vectors, row, W_SHARES + team, zero_v());
+  const element along_u = negate(multiply_add(read(b.vectors, next, SVD_Y), shift, sums[1]));
+  const int shares = min(b.teams, divide_up(n - next, TOGETHER));
+  FOR_ROWS(b, group, row, next) {
+    element_v z = multiply_v(read_whole_v(b.a, row, next), broadcast(shift));
+    z = multiply_add_v(read_whole_v(b.long_vectors, row, k % 2), broadcast(along_u), z);
+    for (int share = 0; share < shares; ++share) {
+      z = add_v(z, read_whole_v(b.long_vectors, row, SVD_W_SHARES + share));
     }
-    write_whole_v(job.vectors, row, Z, scale_v(z, part_broadcast(right.factor)));
+    write_whole_v(b.long_vectors, row, SVD_Z, scale_v(z, part_broadcast(right.factor)));
   }
   synchronise();
 }
@@ -147,9 +126,9 @@ typedef struct {
   element_v along_u, along_z;
 } Pending;
 
-INLINE Pending pending_for(Job job, int col) {
-  return (Pending){broadcast(negate(read(job.notes, col, LEFT_FACTOR))),
-                   broadcast(negate(read(job.notes, col, RIGHT_FACTOR)))};
+INLINE Pending pending_for(Block b, int col) {
+  return (Pending){broadcast(negate(read(b.vectors, col, SVD_Y))),
+                   broadcast(negate(read(b.vectors, col, SVD_V)))};
 }
 
 INLINE element_v updated(element_v a, Pending pending, element_v last_u, element_v z) {
@@ -157,95 +136,137 @@ INLINE element_v updated(element_v a, Pending pending, element_v last_u, element
 }
 
 // Turns column k into step k's u, which is zero above row k.
-INLINE void reflect_column(Job job, int k) {
-  const Pending pending = pending_for(job, k);
+INLINE void reflect_column(Block b, int k) {
+  const Team group = team_of(GROUP);
+  const Pending pending = pending_for(b, k);
   const int u = k % 2;
   LongSum squares = empty_sum();
-  FOR_ROWS(job, row, k) {
-    element_v x = updated(read_whole_v(job.a, row, k), pending,
-                          read_whole_v(job.vectors, row, 1 - u), read_whole_v(job.vectors, row, Z));
+  uint terms = 0;
+  FOR_ROWS(b, group, row, k) {
+    element_v x =
+        updated(read_whole_v(b.a, row, k), pending, read_whole_v(b.long_vectors, row, 1 - u),
+                read_whole_v(b.long_vectors, row, SVD_Z));
     x = choose_v(lane_indices() + row >= k, x, zero_v());
-    write_whole_v(job.vectors, row, u, x);
+    write_whole_v(b.long_vectors, row, u, x);
     squares.run = multiply_add_v(x, conjugate_if_v(true, x), squares.run);
-    if (ends_run(row)) end_run(&squares);
+    if (++terms % RUN_LENGTH == 0) end_run(&squares);
   }
   element square[1] = {total_of(squares)};  // Mesa 22.3 crashes on the address of a struct here
-  sum_over_team(job, square, 1);
-  const Reflection left = reflection_for(read(job.vectors, k, u), real_part(square[0]));
+  sum_over_team(group, square, 1, b.sum_space);
+  const Reflection left = reflection_for(read(b.long_vectors, k, u), real_part(square[0]));
   synchronise();
-  if (index_in_group() == 0) write(job.notes, k, DIAGONAL, from_part(left.length));
-  FOR_ROWS(job, row, k) {
+  if (group.rank == 0) {
+    write(b.vectors, k, SVD_DIAGONAL, from_part(left.length));
+    write(b.top_rows, k, k, negate(left.shift));
+  }
+  FOR_ROWS(b, group, row, k) {
     const element_v shift = choose_v(lane_indices() + row == k, broadcast(left.shift), zero_v());
-    write_whole_v(
-        job.vectors, row, u,
-        scale_v(add_v(read_whole_v(job.vectors, row, u), shift), part_broadcast(left.factor)));
+    const element_v x = add_v(read_whole_v(b.long_vectors, row, u), shift);
+    write_whole_v(b.long_vectors, row, u, scale_v(x, part_broadcast(left.factor)));
   }
   synchronise();
 }
 
-INLINE void pass_columns(Job job, int k, int team, int col) {
+// Brings a member's rows of these columns up to date, and gives its part of their y.
+INLINE void update_columns(Block b, Team team, int k, int col, element y[TOGETHER]) {
   Pending pending[TOGETHER];
   LongSum dots[TOGETHER];
   FOR_TOGETHER(j) {
-    pending[j] = pending_for(job, col + j);
+    pending[j] = pending_for(b, col + j);
     dots[j] = empty_sum();
   }
-  FOR_ROWS(job, row, k) {
-    const element_v last_u = read_whole_v(job.vectors, row, 1 - k % 2);
-    const element_v z = read_whole_v(job.vectors, row, Z);
-    const element_v u = conjugate_if_v(true, read_whole_v(job.vectors, row, k % 2));
+  uint terms = 0;
+  FOR_ROWS(b, team, row, k) {
+    const element_v last_u = read_whole_v(b.long_vectors, row, 1 - k % 2);
+    const element_v z = read_whole_v(b.long_vectors, row, SVD_Z);
+    const element_v u = conjugate_if_v(true, read_whole_v(b.long_vectors, row, k % 2));
     FOR_TOGETHER(j) {
-      const element_v a = updated(read_whole_v(job.a, row, col + j), pending[j], last_u, z);
-      write_whole_v(job.a, row, col + j, a);
+      const element_v a = updated(read_whole_v(b.a, row, col + j), pending[j], last_u, z);
+      write_whole_v(b.a, row, col + j, a);
       dots[j].run = multiply_add_v(u, a, dots[j].run);
     }
-    if (ends_run(row)) FOR_TOGETHER(j) end_run(&dots[j]);
+    if (++terms % RUN_LENGTH == 0) FOR_TOGETHER(j) end_run(&dots[j]);
   }
-  element y[TOGETHER];
   FOR_TOGETHER(j) y[j] = total_of(dots[j]);
-  sum_over_team(job, y, TOGETHER);
-
-  element_v weights[TOGETHER];
-  FOR_TOGETHER(j) {
-    const element r =
-        multiply_add(negate(read(job.vectors, k, k % 2)), y[j], read(job.a, k, col + j));
-    weights[j] = broadcast(conjugate_if(true, r));
-    if (index_in_group() != 0) continue;
-    write(job.notes, col + j, LEFT_FACTOR, y[j]);
-    write(job.notes, col + j, TOP_ROW, r);
-  }
-  FOR_ROWS(job, row, k) {
-    element_v w = read_whole_v(job.vectors, row, W_SHARES + team);
-    FOR_TOGETHER(j) w = multiply_add_v(read_whole_v(job.a, row, col + j), weights[j], w);
-    write_whole_v(job.vectors, row, W_SHARES + team, w);
-  }
-  synchronise();
 }
 
-KERNEL bidiagonalise(OUTPUT(work), OUTPUT(notes), int n, int most_teams, int teams, int first,
-                     int last) {
-  __local element exchange[TOGETHER * GROUP];
-  const int item = group_index() / teams, team = group_index() % teams;
-  const Matrix a = as_work(OPEN(work, item));
-  const Job job = {a,
-                   block(a, 0, n + TOGETHER - 1, a.rows, a.cols),
-                   as_work(OPEN(notes, item)),
-                   n,
-                   most_teams,
-                   exchange};
+// Records these columns' y and r, and adds their terms to the team's share of w.
+INLINE void finish_columns(Block b, Team team, int team_index, int k, int col,
+                           const element y[TOGETHER]) {
+  const element head = negate(read(b.long_vectors, k, k % 2));
+  element r[TOGETHER];
+  FOR_TOGETHER(j) r[j] = multiply_add(head, y[j], read(b.a, k, col + j));
+  FOR_TOGETHER(j) {
+    if (team.rank != 0 || col + j >= b.a.cols) continue;
+    write(b.vectors, col + j, SVD_Y, y[j]);
+    write(b.top_rows, k, col + j, r[j]);
+  }
+  if (b.is_qr) return;
+
+  const bool starts_share = col <= k + b.teams * TOGETHER;
+  const int share = SVD_W_SHARES + team_index;
+  FOR_ROWS(b, team, row, k) {
+    element_v w = starts_share ? zero_v() : read_whole_v(b.long_vectors, row, share);
+    FOR_TOGETHER(j) {
+      w = multiply_add_v(read_whole_v(b.a, row, col + j), broadcast(conjugate_if(true, r[j])), w);
+    }
+    write_whole_v(b.long_vectors, row, share, w);
+  }
+}
+
+// The work-group's teams, from `first_team` on, keep in step even when some have no columns left.
+INLINE void pass(Block b, Team team, int first_team, int team_index, int k) {
+  for (int first = k + 1 + first_team * TOGETHER; first < b.a.cols; first += b.teams * TOGETHER) {
+    const int col = first + (team_index - first_team) * TOGETHER;
+    element y[TOGETHER];
+    FOR_TOGETHER(j) y[j] = zero();
+    if (col < b.a.cols) update_columns(b, team, k, col, y);
+    sum_over_team(team, y, TOGETHER, b.sum_space);
+    if (col < b.a.cols) finish_columns(b, team, team_index, k, col, y);
+    synchronise();
+  }
+}
+
+KERNEL bidiagonalise(BIDIAGONALISE_PARAMETERS) {
+  __local element sum_space[TOGETHER * SUM_SPACE];
+  __local int largest;
+  const int n = blocks.n, height = blocks.height;
+  const int group = group_index() % phases.groups;
+  const int index = group_index() / phases.groups % blocks.count;
+  const int item = group_index() / phases.groups / blocks.count;
+  const Team team = team_of(phases.team_size);
+  const int first_team = group * (GROUP / team.size);
+  const int team_index = first_team + index_in_group() / team.size;
+
+  const Matrix work = column_major(OPEN(work, item)), vectors = column_major(OPEN(vectors, item));
+  Block b = {.a = block(work, index * height, 0, height, n),
+             .long_vectors = block(work, index * height, n + TOGETHER - 1, height, work.cols),
+             .vectors = block(vectors, 0, index * SVD_VECTORS, vectors.rows, SVD_VECTORS),
+             .is_qr = blocks.count > 1,
+             .teams = phases.teams,
+             .sum_space = sum_space};
+  if (b.is_qr) {
+    b.top_rows = block(column_major(OPEN(stacked, item)), index * n, 0, n, n);
+  } else {
+    b.top_rows = transposed(block(vectors, 0, SVD_TOP_ROW, n, 1));
+    b.top_rows.row_step = 0;
+  }
 
   // Each branch with a barrier also ends in one. PoCL 3.1 miscompiles it otherwise.
-  if (first <= FIND_LARGEST) find_largest(job, team, teams);
-  if (first <= SCALE && SCALE <= last) scale_to_unit(job, team, teams);
+  if (phases.first <= SVD_FIND_LARGEST) {
+    raise_to_group_max(largest_word(vectors), find_largest_word(b, team, team_index), &largest);
+  }
+  if (phases.first <= SVD_SCALE && SVD_SCALE <= phases.last) {
+    scale_block(b, team, team_index, scale_of(vectors));
+  }
   synchronise();
-  for (int phase = max(first, (int)REFLECT); phase <= last; ++phase) {
-    const int k = (phase - REFLECT) / 2;
-    if (phase % 2 == REFLECT % 2) {
-      if (k > 0) reflect_row(job, k - 1);
-      reflect_column(job, k);
+  for (int phase = max(phases.first, (int)SVD_REFLECT); phase <= phases.last; ++phase) {
+    const int k = (phase - SVD_REFLECT) / 2;
+    if (phase % 2 == SVD_REFLECT % 2) {
+      if (k > 0 && !b.is_qr) reflect_row(b, k - 1);
+      reflect_column(b, k);
     } else {
-      for (int col = k + 1 + team * TOGETHER; col < n; col += teams * TOGETHER)
-        pass_columns(job, k, team, col);
+      pass(b, team, first_team, team_index, k);
     }
   }
 }

@@ -1,29 +1,38 @@
-// The singular values of the bidiagonal matrix B in `notes`, largest first, by bisection.
-// A work-item owns CHAINS vectors of them; several chains hide the latency of division.
+// The singular values of the bidiagonal matrix B in `vectors`, largest first, by bisection.
+//
+// Each value is built from its leading bits down, so small values get as many digits as large ones.
+// A team owns CHAINS vectors of values; several chains hide the latency of division. Its members
+// try one bound each, so a team of 16 finds four bits in a round.
 // The other -D options are those of bidiagonalise.cl.
 
-#include "svd/notes.cl"
+#include "common/denormals.cl"
+#include "common/team.cl"
+#include "svd/vectors.cl"
 
 #define FOR_CHAINS(c) UNROLL for (int c = 0; c < CHAINS; ++c)
 
-// Halving the exponent's range first gives small values as many digits as large ones.
-#define EXPONENT_ROUNDS 7
-#define ROUNDS (EXPONENT_ROUNDS + (PRECISION == 64 ? 54 : 25))
+// The bits that are searched: enough of the exponent to reach from negligible to above 1, and the
+// digits that the arithmetic keeps.
+#define END_BIT (FRACTION_BITS + (PRECISION == 64 ? 7 : 6))
+#define FIRST_BIT (EMULATED ? FRACTION_BITS - DIGITS - 1 : 0)
+
+INLINE part entry(Matrix vectors, int index, int vector) {
+  return real_part(read(vectors, index, vector));
+}
 
 // How many singular values of B·unit lie below each bound: the negative pivots of BᵀB - bound²·I,
 // found from B itself by the differential qd recurrence, which loses nothing to squaring.
-INLINE void count_below(Matrix notes, int n, part unit, const part_v bounds[CHAINS],
+INLINE void count_below(Matrix vectors, int n, part unit, const part_v bounds[CHAINS],
                         mask_v counts[CHAINS]) {
-  const part_v least =
-      part_broadcast(part_multiply(part_multiply(negligible(), negligible()), part_of(ROUNDOFF)));
+  const part_v least = part_broadcast(part_from_bits(POWER_BITS(-5 * DIGITS)));
   part_v shifts[CHAINS], carried[CHAINS];
   FOR_CHAINS(c) {
     carried[c] = shifts[c] = part_negate_v(part_multiply_v(bounds[c], bounds[c]));
     counts[c] = 0;
   }
   for (int i = 0; i < n; ++i) {
-    const part d = part_multiply(real_note(notes, i, DIAGONAL), unit);
-    const part e = part_multiply(real_note(notes, i, SUPERDIAGONAL), unit);
+    const part d = part_multiply(entry(vectors, i, SVD_DIAGONAL), unit);
+    const part e = part_multiply(entry(vectors, i, SVD_SUPERDIAGONAL), unit);
     const part_v d_squared = part_broadcast(part_multiply(d, d)),
                  e_squared = part_broadcast(part_multiply(e, e));
     FOR_CHAINS(c) {
@@ -35,53 +44,77 @@ INLINE void count_below(Matrix notes, int n, part unit, const part_v bounds[CHAI
   }
 }
 
-// `values` holds real numbers. `spoilt` has a flag for each matrix, set if it is not finite.
-KERNEL bisect(INPUT(notes), OUTPUT(values), SCRATCH(spoilt), int first_item, int teams,
-              int groups) {
-  const int item = group_index() / groups, n = values_shape.rows;
-  const int first = (group_index() % groups * GROUP + index_in_group()) * CHAINS * WIDTH;
-  if (first >= n) return;
-  const Matrix notes = as_work(OPEN(notes, item));
-  const part largest = largest_element(notes, teams);
-  if (first == 0) OPEN_SCRATCH(int, spoilt)[first_item + item] = !part_is_finite(largest);
-
-  // No singular value exceeds twice B's largest entry, so `unit` takes them all below 1.
+// No singular value exceeds twice B's largest entry, so this takes them all below 1.
+INLINE part unit_for(Matrix vectors, int n) {
   part widest = part_of(1);
   for (int i = 0; i < n; ++i) {
-    widest =
-        larger(widest, larger(real_note(notes, i, DIAGONAL), real_note(notes, i, SUPERDIAGONAL)));
+    const part d = entry(vectors, i, SVD_DIAGONAL), e = entry(vectors, i, SVD_SUPERDIAGONAL);
+    widest = part_choose(part_less(widest, d), d, widest);
+    widest = part_choose(part_less(widest, e), e, widest);
   }
-  const part unit = part_multiply(part_unit_scale(widest), part_of(0.25f));
-  const part_v floor = part_broadcast(negligible());
+  return part_multiply(part_unit_scale(widest), part_of(0.25f));
+}
 
-  part_v low[CHAINS], high[CHAINS], middle[CHAINS];
-  mask_v counts[CHAINS];
-  FOR_CHAINS(c) {
-    low[c] = floor;
-    high[c] = constant_v(1);
-  }
-  for (int round = 0; round < ROUNDS; ++round) {
+// value / scale as it is stored. Infinity only where more than rounding errors take it that far.
+INLINE bits unscaled(part value, part scale) {
+  const part inverse = part_unit_scale(scale);
+#if !DENORMALS
+  const real least_normals = value * (inverse / LEAST_NORMAL);
+  if (least_normals < 1) return bits_of_part(least_normals + 1) - POWER_BITS(0);
+#endif
+  const part error = part_multiply(value, part_from_bits(POWER_BITS(4 - DIGITS)));
+  const bool fits = part_is_finite(part_multiply(part_add(value, part_negate(error)), inverse));
+  return fits ? min(bits_of_part(part_multiply(value, inverse)), INFINITY_BITS - 1) : INFINITY_BITS;
+}
+
+// `values` holds real numbers. `statuses` receives an int for each matrix.
+KERNEL bisect(BISECT_PARAMETERS) {
+  const Team team = team_of(bisection.team_size);
+  const int item = group_index() / bisection.groups, n = values_shape.rows;
+  const int member = group_index() % bisection.groups * GROUP + index_in_group();
+  const int first = member / team.size * CHAINS * WIDTH;
+  const Matrix vectors = column_major(OPEN(vectors, item));
+  const part unit = unit_for(vectors, n);
+#if GROUP > 1
+  __local int ballot[GROUP];
+#endif
+
+  bits_v found[CHAINS];  // the highest bound that is not above the value
+  FOR_CHAINS(c) found[c] = NEGLIGIBLE_BITS;
+  const int round_bits = max(31 - (int)clz(team.size), 1);
+  for (int known = END_BIT; known > FIRST_BIT; known -= round_bits) {
+    const bits step = (bits)1 << max(known - round_bits, FIRST_BIT);
+    part_v bounds[CHAINS];
+    mask_v counts[CHAINS];
+    FOR_CHAINS(c) bounds[c] = part_from_bits_v(found[c] + (team.rank + 1) * step);
+    count_below(vectors, n, unit, bounds, counts);
     FOR_CHAINS(c) {
-      middle[c] = round < EXPONENT_ROUNDS
-                      ? part_sqrt_v(part_multiply_v(low[c], high[c]))
-                      : part_multiply_v(part_add_v(low[c], high[c]), constant_v(0.5f));
-    }
-    count_below(notes, n, unit, middle, counts);
-    FOR_CHAINS(c) {
-      const mask_v is_below = counts[c] + lane_indices() + (first + c * WIDTH) >= n;
-      high[c] = part_choose_v(is_below, middle[c], high[c]);
-      low[c] = part_choose_v(is_below, low[c], middle[c]);
+      const mask_v is_above = counts[c] + lane_indices() + (first + c * WIDTH) >= n;
+#if GROUP > 1
+      found[c] += first_rank_where(team, is_above, ballot) * step;
+#else
+      found[c] += JOIN(convert_, WIDE(BITS))(is_above) ? (bits_v)0 : (bits_v)step;
+#endif
     }
   }
 
+  if (team.rank != 0) return;
+  const bool is_finite = is_all_finite(vectors);
   FOR_CHAINS(c) {
-    const Planes_v found = {
-        from_part_v(part_choose_v(part_less_v(floor, low[c]), low[c], part_of_v(0)))};
+    const Planes_v lanes = {from_part_v(part_from_bits_v(found[c]))};
     for (int lane = 0, i = first + c * WIDTH; lane < WIDTH && i < n; ++lane, ++i) {
-      const part value = part_divide(part_divide(real_part(get_lane(&found, lane)), unit),
-                                     part_unit_scale(largest));
-      part_store(values_buffer + position(values_shape, item, i, 0),
-                 part_is_finite(largest) ? value : part_of(NAN));
+      const part bound = real_part(get_lane(&lanes, lane));
+      const bits value =
+          part_less(negligible(), bound)
+              ? unscaled(part_multiply(bound, part_unit_scale(unit)), scale_of(vectors))
+              : 0;
+      ((__global bits*)values_buffer)[position(values_shape, item, i, 0)] =
+          is_finite ? value : bits_of_part(part_of(NAN));
+      if (i > 0) continue;
+      OPEN_SCRATCH(int, statuses)
+      [first_item + item] = !is_finite               ? SVD_NOT_FINITE
+                            : value == INFINITY_BITS ? SVD_OVERFLOW
+                                                     : SVD_SUCCESS;
     }
   }
 }

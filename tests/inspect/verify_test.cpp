@@ -76,7 +76,7 @@ TEST(Verify, CatchesASolutionWithoutItsSubstitution) {
 TEST(Verify, CatchesSingularValuesOfPartOfTheMatrix) {
   const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
   EXPECT_EQ(singular_values(verifying_context(), a).size(), 2);
-  const Context context = broken_context({"svd/bisect", "notes_shape.offset += 1;"});
+  const Context context = broken_context({"svd/bisect", "vectors_shape.offset += 1;"});
   EXPECT_THAT([&] { singular_values(context, a); }, raises_alarm("singular_values(a: 2×2"));
 }
 

@@ -181,14 +181,17 @@ TEST_P(SimulatedSolver, Refinement) {
 }
 
 TEST_P(SimulatedSolver, SingularValues) {
-  const HostMatrix a = random_matrix(random, type, 11, 5);
-  long double squares = 0;
-  for (const Number element : a) squares += std::norm(element);
-  for (const double value : singular_values(context, place(a, true))) squares -= value * value;
+  // Several teams in a work-group; and, on a GPU's kernels, two blocks of rows.
+  for (const auto& a : {random_matrix(random, type, 11, 6), random_matrix(random, type, 2051, 2)}) {
+    long double squares = 0;
+    for (const Number element : a) squares += std::norm(element);
+    long double found = 0;
+    for (const double value : singular_values(context, place(a, true))) found += value * value;
+    // Oclgrind 21.10 widens a true lane of a vector comparison to 255, which spoils a CPU's counts.
+    if (context.kernels() == Kernels::cpu) continue;
+    EXPECT_NEAR(static_cast<double>(found / squares), 1, 1e-5);
+  }
   EXPECT_TRUE(built.contains("svd/bidiagonalise.cl") && built.contains("svd/bisect.cl"));
-  // Oclgrind 21.10 widens a true lane of a vector comparison to 255, which spoils a CPU's counts.
-  if (context.kernels() == Kernels::cpu) return;
-  EXPECT_NEAR(static_cast<double>(squares), 0, 1e-3);
 }
 
 std::string simulation_label(const testing::TestParamInfo<Simulation>& info) {

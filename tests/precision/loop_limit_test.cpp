@@ -49,7 +49,7 @@ TEST(LoopLimit, PlansForLlvmpipeStayBelowItOrRefuse) {
 
   EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 4000, 993, 1}));
   EXPECT_THROW(plan::plan_singular_values(target, {Type::float32, 994, 994, 1}), Unsupported);
-  EXPECT_THROW(plan::plan_singular_values(target, {Type::float32, 9'000'000, 2, 1}), Unsupported);
+  EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 9'000'000, 2, 1}));
 }
 
 }  // namespace

@@ -1,14 +1,15 @@
 #include <cltile/cltile.h>
 
+#include <cfloat>
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numbers>
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
 #include <lapacke.h>
 
-#include "host/runtime/session.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
@@ -65,7 +66,14 @@ TEST_P(SingularValues, EdgeShapes) {
 TEST_P(SingularValues, TallWideAndLarge) {
   check({draw(3001, 7)});
   check({draw(70, 131)});
-  check({draw(6000, 70)});  // several teams, on any device
+  check({draw(6000, 70)});  // several blocks of rows, on any device
+  check({draw(40'001, 5), draw(40'001, 2) * draw(2, 5)});
+}
+
+TEST_P(SingularValues, DeepBatches) {
+  std::vector<HostMatrix> batch(4 * shared_context().facts().compute_units + 40, draw(1, 1));
+  for (HostMatrix& matrix : batch) matrix = draw(21, 19);
+  check(batch);
 }
 
 TEST_P(SingularValues, RankDeficientAndIllConditioned) {
@@ -80,6 +88,35 @@ TEST_P(SingularValues, TheWholeRangeOfTheType) {
   const long double extreme = real_type(GetParam()) == Type::float32 ? 1e35L : 1e300L;
   check({Number(extreme) * draw(7, 6)});
   check({Number(1 / extreme) * draw(7, 6)});
+}
+
+TEST_P(SingularValues, EdgeOfOverflow) {
+  const bool is_single = real_type(GetParam()) == Type::float32;
+  const long double greatest = is_single ? FLT_MAX : DBL_MAX;
+  check({HostMatrix{{greatest, 0}, {0, -greatest}}});
+  check({HostMatrix(2, 2, greatest / 2)});
+  check({HostMatrix(9, 1, greatest / 3)});
+  if (is_complex(GetParam())) check({HostMatrix(1, 1, Number(0.7L, -0.7L) * greatest)});
+
+  const long double large = 0.51L * greatest;
+  const DeviceMatrix a(GetParam(),
+                       std::vector{HostMatrix{{3, 0}, {0, 4}}, HostMatrix(2, 2, large)});
+  const DeviceMatrix values(real_type(GetParam()), std::vector(2, HostMatrix(2, 1)));
+  EXPECT_THAT(
+      [&] { singular_values(shared_context(), a, values); },
+      testing::ThrowsMessage<NotFiniteError>(testing::HasSubstr("matrix 1 of a overflows")));
+  const auto actual = values.read_batch();
+  EXPECT_TRUE(is_within(actual[0], transposed({{4, 3}}), HostMatrix(2, 1, 1e-5)));
+  EXPECT_TRUE(std::isinf(actual[1](0, 0).real()));
+  EXPECT_LT(actual[1](1, 0).real(), 8 * epsilon(GetParam()) * large);
+}
+
+// The values are whole multiples of the least denormal, so a device that flushes has no excuse.
+TEST_P(SingularValues, EdgeOfUnderflow) {
+  const bool is_single = real_type(GetParam()) == Type::float32;
+  const double least = is_single ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+  const DeviceMatrix a(GetParam(), Number(least) * HostMatrix{{30, 4}, {40, -3}, {0, 0}});
+  EXPECT_THAT(singular_values(shared_context(), a), testing::ElementsAre(50 * least, 5 * least));
 }
 
 TEST_P(SingularValues, SmallValuesOfADiagonalKeepTheirDigits) {
@@ -123,14 +160,43 @@ TEST(SingularValuesFloat, ThroughCIntoAReversedVector) {
 }
 
 TEST(SingularValuesFloat, LongColumnsOfOneValueKeepTheirDigits) {
-  const bool limits_loops = shared_context().session().target.loop_limit != 0;
-  const Matrix<float> a(shared_context(), limits_loops ? 180000 : 500000, 2);
-  const double largest = limits_loops ? 180 : 300;
-  const double tolerance = limits_loops ? 6e-4 : 1e-3;
+  const Matrix<float> a(shared_context(), 500000, 2);
+  const double largest = 300;
+  const double tolerance = 1e-3;
   fill(shared_context(), 0.3F, a);
   EXPECT_THAT(
       singular_values(shared_context(), a),
       testing::ElementsAre(testing::DoubleNear(largest, tolerance), testing::Lt(tolerance)));
+}
+
+TEST(SingularValuesFloat, DenormalsSurviveAContextThatFlushesThem) {
+  const Context context({.flush_denormals = true});
+  const Matrix<float> a(context, 4, 1);
+  fill(context, 3 * FLT_TRUE_MIN, a);
+  EXPECT_THAT(singular_values(context, a), testing::ElementsAre(6 * FLT_TRUE_MIN));
+}
+
+// Too large for one work-group on any device. Its columns are orthogonal, with the lengths 1 to n.
+TEST(SingularValuesFloat, ManyWorkGroupsShareALargeMatrix) {
+  constexpr std::size_t m = 2900;
+  constexpr std::size_t n = 370;
+  HostMatrix a(m, n);
+  for (std::size_t i = 0; i < m; ++i) {
+    for (std::size_t j = 0; j < n; ++j) {
+      const double angle = std::numbers::pi * static_cast<double>((2 * i + 1) * (j + 1)) / (2 * m);
+      a(i, j) = static_cast<double>(j + 1) * std::sqrt(2.0 / m) * std::cos(angle);
+    }
+  }
+  // A reflection from the right keeps the values, and leaves no two columns orthogonal.
+  for (std::size_t i = 0; i < m; ++i) {
+    Number sum = 0;
+    for (std::size_t j = 0; j < n; ++j) sum += a(i, j);
+    for (std::size_t j = 0; j < n; ++j) a(i, j) -= sum * (2.0L / n);
+  }
+  const auto values = singular_values(shared_context(), DeviceMatrix(Type::float32, a));
+  for (std::size_t i = 0; i < n; ++i) {
+    ASSERT_NEAR(values[i], static_cast<double>(n - i), 100 * FLT_EPSILON * n);
+  }
 }
 
 TEST(SingularValuesFloat, AnEmptyMatrixHasNone) {

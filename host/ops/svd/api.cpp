@@ -6,7 +6,7 @@
 #include "host/core/checks.hpp"
 #include "host/fallback/route.hpp"
 #include "host/inspect/verify.hpp"
-#include "host/ops/elimination/elimination.hpp"
+#include "host/ops/steps.hpp"
 #include "host/ops/svd/plan.hpp"
 #include "host/ops/svd/self_test.hpp"
 #include "host/ops/svd/verify.hpp"
@@ -15,37 +15,48 @@ namespace cltile {
 namespace ops {
 namespace {
 
-void enqueue_bidiagonalisation(Call& call, const plan::SingularValuesPlan& plan,
-                               const Operand& work, const Operand& notes, cl_int n) {
-  const plan::Count most_teams = plan.bidiagonalise.groups;
-  for (plan::Count phase = 0; phase <= plan.last_phase;) {
-    const bool is_rest = phase >= plan.first_serial_phase;
-    const plan::Count teams =
-        is_rest || plan::SingularValuesPlan::is_reflection(phase) ? 1 : most_teams;
-    const plan::Count through = is_rest ? plan.last_phase : phase;
-    call.launch(for_each_matrix(plan.bidiagonalise, teams, work), work, notes, n,
-                as_int(most_teams), as_int(teams), as_int(phase), as_int(through));
-    phase = through + 1;
-  }
+// Runs the reductions from `level` on. `work` holds the matrices of that one.
+void enqueue_reductions(Call& call, const plan::SingularValuesPlan& plan, std::size_t level,
+                        const Operand& work, const Operand& vectors) {
+  const plan::Reduction& reduction = plan.reductions[level];
+  const auto launch_steps = [&](const Operand& stacked) {
+    for (const auto& [phases, groups_at_once] : reduction.steps) {
+      const plan::Count groups =
+          plan::Count{work.shape.batch} * reduction.blocks.count * phases.groups;
+      call.launch(abi::bidiagonalise, {plan.bidiagonalise.kernel, groups, groups_at_once}, work,
+                  vectors, stacked, reduction.blocks, phases);
+    }
+  };
+  if (reduction.blocks.count == 1) return launch_steps(work);  // it stacks nothing
+
+  const plan::Reduction& next = plan.reductions[level + 1];
+  const auto stacked =
+      call.scratch_matrix(work.type, next.work_rows, next.work_cols, work.shape.batch);
+  enqueue_fill(call, 0, 0, stacked.operand());
+  launch_steps(stacked.operand());
+  enqueue_reductions(call, plan, level + 1, stacked.operand(), vectors);
 }
 
-// `spoilt` receives an int for each matrix.
+// `statuses` receives an int for each matrix.
 void launch_values(Call& call, const plan::SingularValuesPlan& plan, const Operand& a,
-                   const Operand& values, const runtime::Lease& spoilt) {
-  const auto works = call.scratch_matrix(a.type, plan.work_rows, plan.work_cols, plan.items);
-  const auto all_notes = call.scratch_matrix(a.type, plan.note_rows, plan.note_cols, plan.items);
+                   const Operand& values, const runtime::Lease& statuses) {
+  const plan::Reduction& tallest = plan.reductions.front();
+  const auto works = call.scratch_matrix(a.type, tallest.work_rows, tallest.work_cols, plan.items);
+  const auto all_vectors =
+      call.scratch_matrix(a.type, plan.vector_rows, plan.vector_cols, plan.items);
 
   for (plan::Count first = 0; first < a.shape.batch; first += plan.items) {
     const plan::Count count = std::min(plan.items, a.shape.batch - first);
     const Operand work = works.operand().items(0, count);
-    const Operand notes = all_notes.operand().items(0, count);
+    const Operand vectors = all_vectors.operand().items(0, count);
     enqueue_fill(call, 0, 0, work);
-    enqueue_fill(call, 0, 0, notes);
+    enqueue_fill(call, 0, 0, vectors);
     enqueue_copy(call, a.items(first, count), work.block(0, 0, a.shape.rows, a.shape.cols));
-    enqueue_bidiagonalisation(call, plan, work, notes, a.shape.cols);
-    call.launch(for_each_matrix(plan.bisect, plan.bisect.groups, work), notes,
-                values.items(first, count), spoilt, as_int(first),
-                as_int(plan.bidiagonalise.groups), as_int(plan.bisect.groups));
+    enqueue_reductions(call, plan, 0, work, vectors);
+    plan::Launch bisect = plan.bisect;
+    bisect.groups *= count;
+    call.launch(abi::bisect, bisect, vectors, values.items(first, count), statuses,
+                static_cast<int>(first), plan.bisection);
   }
 }
 
@@ -53,24 +64,30 @@ struct SpectrumStep : fallback::Spectrum {
   static constexpr auto last_resort = fallback::LastResort::local_family;
 
   /// Null in a self-test.
-  const runtime::Lease* spoilt = nullptr;
+  const runtime::Lease* statuses = nullptr;
 
   plan::SingularValuesPlan plan(const plan::Target& target) const {
     return plan::plan_singular_values(target, {a.type, a.shape.rows, a.shape.cols, a.shape.batch});
   }
   void launch(Call& call, const plan::SingularValuesPlan& plan) const {
     const auto unread =
-        call.scratch(spoilt == nullptr ? a.shape.batch * plan::Count{sizeof(cl_int)} : 0);
+        call.scratch(statuses == nullptr ? a.shape.batch * plan::Count{sizeof(cl_int)} : 0);
     call.with_measured_scratch(
-        [&] { launch_values(call, plan, a, values, spoilt == nullptr ? unread : *spoilt); });
+        [&] { launch_values(call, plan, a, values, statuses == nullptr ? unread : *statuses); });
   }
 };
 
-void throw_if_spoilt(std::span<const cl_int> spoilt) {
-  const auto first = std::ranges::find(spoilt, 1);
-  if (first == spoilt.end()) return;
+void throw_for_first_failure(std::span<const cl_int> statuses, Type type) {
+  const auto first =
+      std::ranges::find_if(statuses, [](cl_int status) { return status != abi::SVD_SUCCESS; });
+  if (first == statuses.end()) return;
   const std::string subject =
-      spoilt.size() == 1 ? "a" : fmt::format("matrix {} of a", first - spoilt.begin());
+      statuses.size() == 1 ? "a" : fmt::format("matrix {} of a", first - statuses.begin());
+  if (*first == abi::SVD_OVERFLOW) {
+    throw NotFiniteError(fmt::format(
+        "singular_values: the largest singular value of {} overflows {}. Scale the matrix down",
+        subject, name_of(type)));
+  }
   throw NotFiniteError(fmt::format("singular_values: {} holds a NaN or an infinity", subject));
 }
 
@@ -93,19 +110,19 @@ Event singular_values(const Context& context, const View& a, const View& values,
   }
   checks.apart(matrix, result);
 
-  std::vector<cl_int> spoilt(waits && !values.empty() ? values.batch() : 0);
+  std::vector<cl_int> statuses(waits && !values.empty() ? values.batch() : 0);
   ScratchReader reader;
   Event done = run_verified(checks, after, SingularValuesPostcondition{a, values}, [&](Call& call) {
     if (result.empty()) return;
     const auto flags = call.scratch(result.shape.batch * plan::Count{sizeof(cl_int)});
     const Operand tall = a.rows() < a.cols() ? matrix.transposed() : Operand(matrix);
     fallback::run(call, SpectrumStep{{tall, result}, &flags});
-    if (waits) reader.read(call, flags, std::span(spoilt));
+    if (waits) reader.read(call, flags, std::span(statuses));
   });
   if (waits) {
     done.wait();
     context.session().report_finished_calls();
-    throw_if_spoilt(spoilt);
+    throw_for_first_failure(statuses, values.type());
   }
   return done;
 }

@@ -5,7 +5,7 @@
 
 namespace cltile::ops {
 
-/// If it `waits`, it throws NotFiniteError for a matrix that holds a NaN or an infinity.
+/// If it `waits`, it throws NotFiniteError for a matrix or a value that is not finite.
 Event singular_values(const Context& context, const View& a, const View& values, bool waits,
                       const WaitList& after);
 

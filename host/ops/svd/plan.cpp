@@ -2,86 +2,220 @@
 
 #include <algorithm>
 
-#include "host/ops/elimination/plan_invert.hpp"
+#include "host/plan/gpu_pace.hpp"
 
 namespace cltile::plan {
 namespace {
 
-constexpr Count columns_together = 4;  // at most: TOGETHER in svd/bidiagonalise.cl
+constexpr Count wide_svd_group = 256;
+constexpr Count narrow_svd_group = 32;  // for deep batches of small matrices
+// Each team's share of w is one more term for the single work-group that finds a reflection.
+constexpr Count most_svd_teams = 64;
+// Both kernels wait on memory or on division, so a visit to an element costs as this many products.
+constexpr double multiply_adds_per_visit = 128;
+
+Count ceil_power_of_two(Count count) { return floor_power_of_two(2 * count - 1); }
 
 Count bisection_chains(const Target& target, Type type) {
   return target.is_cpu() && !target.emulates(type) ? 4 : 1;
 }
 
-KernelSpec bidiagonalise_kernel(const Target& target, Type type) {
-  return invert_kernel(target, type, "svd/bidiagonalise.cl", "bidiagonalise", 128);
+KernelSpec svd_kernel(const Target& target, Type type, std::string_view file, std::string_view name,
+                      Count group) {
+  return KernelSpec(file, name, target, type, target.vector_width(type),
+                    target.is_cpu() ? 1 : target.group_size(group))
+      .with({{"DENORMALS", target.keeps_denormals(type)}});
+}
+
+KernelSpec bidiagonalise_kernel(const Target& target, Type type, Count group) {
+  return svd_kernel(target, type, "svd/bidiagonalise.cl", "bidiagonalise", group);
 }
 
 KernelSpec bisect_kernel(const Target& target, Type type) {
-  return invert_kernel(target, type, "svd/bisect.cl", "bisect", 32)
+  return svd_kernel(target, type, "svd/bisect.cl", "bisect", 64)
       .with({{"CHAINS", bisection_chains(target, type)}});
 }
 
-// Whether one team finishes this much sooner than two launches for each column would.
-bool suits_one_team(const Target& target, const SingularValuesProblem& problem, Count done) {
-  const Count elements = (problem.m - done) * (problem.n - done);
-  if (!target.is_cpu()) return target.loop_limit == 0 && elements <= 64 * 64;
-  return problem.batch >= target.compute_units() ||
-         elements * target.element_bytes(problem.type) <= 3 * mebibyte / 2;
+Count svd_groups_at_once(const Target& target, Type type, Count group_size, Count visits) {
+  if (target.is_cpu()) return 0;
+  return groups_per_launch(target, type, group_size,
+                           multiply_adds_per_visit * static_cast<double>(visits));
 }
 
-// Bisection has 61 rounds over n. A pass visits its rows twice for each of its columns, and a
-// reflection once for each team. The margins cover the shorter loops.
-void require_loops(const Target& target, const SingularValuesProblem& problem,
-                   const Launch& passes) {
-  target.require_loops("singular_values", problem.n, 66);
-  const Count visits = std::max(2 * divide_up(problem.n, passes.groups), passes.groups + 8);
-  target.require_loops(
-      "singular_values", problem.m,
-      1.1 * static_cast<double>(visits) / static_cast<double>(passes.kernel.group_size()));
+// A block is at least four times as high as wide, so that QR pays. Beyond that, it fits a core's
+// cache, or is short work for one work-group.
+Count block_count(const Target& target, const SingularValuesProblem& problem) {
+  const Count row_bytes = problem.n * target.element_bytes(problem.type);
+  const Count rows = target.is_cpu() ? 512 * kibibyte / row_bytes
+                                     : std::min<Count>(64 * kibibyte / row_bytes, 2048);
+  const Count count = divide_up(problem.m, std::max(rows, 8 * problem.n));
+  const bool takes_turns = target.is_cpu() && count > target.compute_units();
+  return takes_turns ? round_up(count, target.compute_units()) : count;
+}
+
+class ReductionPlanner {
+ public:
+  /// Only the first reduction scales the matrix.
+  ReductionPlanner(const Target& target, const SingularValuesProblem& problem, Count group_size,
+                   Count first_phase)
+      : target_(target),
+        type_(problem.type),
+        n_(problem.n),
+        blocks_(block_count(target, problem)),
+        height_(round_up(divide_up(problem.m, blocks_), target.vector_width(type_))),
+        batch_(problem.batch * blocks_),
+        group_size_(group_size),
+        together_(SVD_COLUMNS_TOGETHER(target.planes(type_))),
+        first_phase_(first_phase) {}
+
+  Reduction plan() && {
+    const Count last_phase = abi::SVD_REFLECT + 2 * (n_ - 1);
+    Teams teams = suits_one_group(0) ? teams_in_one_group(0) : teams_in_many_groups(0);
+    Count next = abi::SVD_FIND_LARGEST;
+    const auto launch_through = [&](Count last, Count groups) {
+      add_step(std::max(next, first_phase_), std::min(last, last_phase), groups, teams);
+      next = last + 1;
+    };
+    // Every work-group of a matrix must know its largest element before any can scale it.
+    if (blocks_ * teams.groups > 1) launch_through(abi::SVD_FIND_LARGEST, teams.groups);
+    if (teams.groups > 1) launch_through(abi::SVD_SCALE, teams.groups);
+    for (Count k = 0; k < n_ && !suits_one_group(k); ++k) {
+      if (k == 0) launch_through(abi::SVD_REFLECT, 1);
+      teams = teams_in_many_groups(k);
+      launch_through(abi::SVD_PASS + 2 * k, teams.groups);
+      launch_through(abi::SVD_REFLECT + 2 * (k + 1), 1);
+    }
+    const Count first_alone = step_of(next);
+    if (next <= last_phase) teams = teams_in_one_group(first_alone);
+    while (next <= last_phase) launch_through(next + 2 * steps_at_once(first_alone) - 1, 1);
+
+    const Count width = target_.vector_width(type_);
+    // An odd number of vectors keeps neighbouring columns apart in the cache.
+    return {.work_rows = ((blocks_ * height_ / width) | 1) * width,
+            .work_cols = n_ + together_ - 1 + abi::SVD_W_SHARES + (blocks_ > 1 ? 0 : shares_),
+            .blocks = {static_cast<int>(blocks_), static_cast<int>(height_), static_cast<int>(n_)},
+            .steps = std::move(steps_)};
+  }
+
+ private:
+  struct Teams {
+    Count groups, size;
+  };
+
+  static Count step_of(Count phase) { return std::max<Count>(phase - abi::SVD_REFLECT, 0) / 2; }
+  Count column_groups(Count k) const { return divide_up(n_ - k, together_); }
+
+  Count bytes_left(Count k) const {
+    return (height_ - k) * (n_ - k) * target_.element_bytes(type_);
+  }
+  // In floats. A GPU's arithmetic on wider elements is slower than their size alone would make it.
+  Count cost_of_step(Count k) const { return bytes_left(k) * target_.element_bytes(type_) / 16; }
+
+  // Whether one work-group finishes from step k on sooner than two launches for each step would.
+  bool suits_one_group(Count k) const {
+    if (target_.is_cpu())
+      return batch_ >= target_.compute_units() || bytes_left(k) <= 3 * mebibyte / 2;
+    const bool fills_device = 2 * batch_ * group_size_ >= busy_work_items(target_);
+    return target_.loop_limit == 0 && cost_of_step(k) <= (fills_device ? 512 * 512 : 180 * 180);
+  }
+
+  // Cutting a launch into fewer work-groups does not shorten the path of one.
+  Count steps_at_once(Count k) const {
+    return target_.is_cpu() ? n_ + 1 : divide_up(Count{1} << 23, cost_of_step(k));
+  }
+
+  // A narrower team would not read whole cache lines.
+  Count team_size(Count wanted) const {
+    return std::min(std::max<Count>(wanted, group_size_ > narrow_svd_group ? 16 : 8), group_size_);
+  }
+
+  Teams teams_in_one_group(Count k) const {
+    return {1, team_size(std::min(group_size_ / ceil_power_of_two(column_groups(k)),
+                                  ceil_power_of_two(height_ - k)))};
+  }
+
+  // On a GPU a member takes about four rows, which repays its part in the sums.
+  Teams teams_in_many_groups(Count k) const {
+    const Count size = team_size(ceil_power_of_two(divide_up(height_ - k, 4)));
+    const Count most =
+        target_.is_cpu() ? divide_up(target_.compute_units(), blocks_) : most_svd_teams;
+    return {divide_up(std::min(most, column_groups(k)), group_size_ / size), size};
+  }
+
+  void add_step(Count first, Count last, Count groups, Teams teams) {
+    if (first > last) return;
+    const Count count = teams.groups * (group_size_ / teams.size);
+    shares_ = std::max(shares_, std::min(count, column_groups(0)));
+    const Count passes = (last - first) / 2 + 1;
+    const Count k = step_of(first);
+    const Count visits =
+        (height_ - k) * divide_up(column_groups(k), teams.groups) * together_ * passes;
+    steps_.push_back({{.first = static_cast<int>(first),
+                       .last = static_cast<int>(last),
+                       .groups = static_cast<int>(groups),
+                       .teams = static_cast<int>(count),
+                       .team_size = static_cast<int>(teams.size)},
+                      svd_groups_at_once(target_, type_, group_size_, visits)});
+  }
+
+  const Target& target_;
+  Type type_;
+  Count n_, blocks_, height_, batch_, group_size_, together_, first_phase_;
+  Count shares_ = 0;
+  std::vector<Reduction::Step> steps_;
+};
+
+// Members of a team try several bounds at once, where the device would otherwise be idle.
+void plan_bisection(const Target& target, const SingularValuesProblem& problem,
+                    SingularValuesPlan& plan) {
+  constexpr Count most_rounds = 66;  // with a margin for the shorter loops
+  target.require_loops("singular_values", problem.n, most_rounds);
+  const KernelSpec kernel = bisect_kernel(target, problem.type);
+  const Count teams = divide_up(
+      problem.n, target.vector_width(problem.type) * bisection_chains(target, problem.type));
+  const Count team_size = floor_power_of_two(std::clamp<Count>(
+      busy_work_items(target) / (teams * plan.items), 1, std::min<Count>(kernel.group_size(), 16)));
+  const Count visits = kernel.group_size() * problem.n * most_rounds / 4;
+  plan.bisect = {kernel, divide_up(teams * team_size, kernel.group_size()),
+                 svd_groups_at_once(target, problem.type, kernel.group_size(), visits)};
+  plan.bisection = {static_cast<int>(plan.bisect.groups), static_cast<int>(team_size)};
 }
 
 }  // namespace
 
 SingularValuesPlan plan_singular_values(const Target& target,
                                         const SingularValuesProblem& problem) {
-  constexpr Count long_vectors = 3;
-  constexpr Count note_vectors = 6;
-  const Count width = target.vector_width(problem.type);
-  const Count teams_wanted =
-      target.is_cpu() ? target.compute_units() : std::min<Count>(4 * target.compute_units(), 64);
-  const Count teams = suits_one_team(target, problem, 0)
-                          ? 1
-                          : std::min(teams_wanted, divide_up(problem.n, columns_together));
-  Count steps = 0;
-  while (steps < problem.n && !suits_one_team(target, problem, steps)) ++steps;
-  const KernelSpec bisect = bisect_kernel(target, problem.type);
+  const bool is_deep_and_small = problem.m * problem.n <= 32 * 32 &&
+                                 problem.batch * wide_svd_group >= 2 * busy_work_items(target);
+  const KernelSpec kernel = bidiagonalise_kernel(
+      target, problem.type, is_deep_and_small ? narrow_svd_group : wide_svd_group);
+  SingularValuesPlan plan;
+  SingularValuesProblem rest = problem;
+  Count elements = 0;
+  do {
+    const Count first_phase = plan.reductions.empty() ? abi::SVD_FIND_LARGEST : abi::SVD_REFLECT;
+    const Reduction& added = plan.reductions.emplace_back(
+        ReductionPlanner(target, rest, kernel.group_size(), first_phase).plan());
+    elements += added.work_rows * added.work_cols;
+    rest.m = added.blocks.count * problem.n;
+  } while (rest.m > problem.n);
 
-  SingularValuesPlan plan{
-      // An odd number of vectors keeps neighbouring columns apart in the cache.
-      .work_rows = (divide_up(problem.m, width) | 1) * width,
-      .work_cols = problem.n + columns_together - 1 + long_vectors + teams,
-      .note_rows = problem.n + columns_together - 1,
-      .note_cols = note_vectors,
-      .bidiagonalise = {bidiagonalise_kernel(target, problem.type), teams},
-      .first_serial_phase = steps == 0 ? 0 : SingularValuesPlan::first_reflect_phase + 2 * steps,
-      .last_phase = SingularValuesPlan::first_reflect_phase + 2 * (problem.n - 1),
-      .bisect = {bisect, divide_up(problem.n, bisect.group_size() * width *
-                                                  bisection_chains(target, problem.type))}};
-  if (!target.is_cpu())
-    plan.bisect.groups_at_once = std::max<Count>(target.compute_units() * 8192 / problem.n, 1);
-  require_loops(target, problem, plan.bidiagonalise);
-  const Count item_bytes = (plan.work_rows * plan.work_cols + plan.note_rows * plan.note_cols) *
-                           static_cast<Count>(size_of(problem.type));
-  // A GPU's chunks are small, so that no launch is long.
+  const Reduction& first = plan.reductions.front();
+  plan.bidiagonalise = {kernel, Count{first.blocks.count} * first.steps.front().phases.groups};
+  plan.vector_rows = problem.n + SVD_COLUMNS_TOGETHER(target.planes(problem.type)) - 1;
+  plan.vector_cols = Count{first.blocks.count} * abi::SVD_VECTORS;
+  elements += plan.vector_rows * plan.vector_cols;
+  const Count item_bytes = elements * static_cast<Count>(size_of(problem.type));
   const Count goal = target.is_cpu() ? 64 * mebibyte : target.compute_units() * 256 * kibibyte;
   plan.items = std::clamp<Count>(goal / item_bytes, 1, problem.batch);
+  plan_bisection(target, problem, plan);
   return plan;
 }
 
 std::vector<KernelSpec> singular_values_kernels(const Target& target, Type type) {
   if (type == Type::float16) return {};
-  return {bidiagonalise_kernel(target, type), bisect_kernel(target, type)};
+  return {bidiagonalise_kernel(target, type, wide_svd_group),
+          bidiagonalise_kernel(target, type, narrow_svd_group), bisect_kernel(target, type)};
 }
 
 }  // namespace cltile::plan

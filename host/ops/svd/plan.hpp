@@ -1,8 +1,10 @@
-// Plans for singular values: a bidiagonalisation in scratch memory, then bisection.
+// Plans for singular values: QR factorisations that make a tall matrix lower, a bidiagonalisation,
+// and bisection. All of it is in scratch memory.
 #pragma once
 
 #include <vector>
 
+#include "abi/svd.h"
 #include "host/plan/launch.hpp"
 
 namespace cltile::plan {
@@ -13,19 +15,28 @@ struct SingularValuesProblem {
   Count m, n, batch;
 };
 
+/// The Householder reflections of one work matrix.
+struct Reduction {
+  struct Step {
+    abi::SvdPhases phases;
+    Count groups_at_once;
+  };
+
+  Count work_rows = 0, work_cols = 0;
+  abi::SvdBlocks blocks{};
+  std::vector<Step> steps{};  ///< a launch each
+};
+
 /// Each launch has the groups for one matrix. `items` matrices go through together.
 struct SingularValuesPlan {
   Count items = 1;
-  Count work_rows = 0, work_cols = 0;
-  Count note_rows = 0, note_cols = 0;
+  Count vector_rows = 0, vector_cols = 0;
   Launch bidiagonalise{};
-  /// Phases as svd/bidiagonalise.cl counts them. From this one on, one team runs them all at once.
-  Count first_serial_phase = 0;
-  Count last_phase = 0;
+  /// Each but the last has several blocks, whose R factors are the next one's matrix.
+  std::vector<Reduction> reductions{};
   Launch bisect{};
+  abi::SvdBisection bisection{};
 
-  static constexpr Count first_reflect_phase = 2;
-  static bool is_reflection(Count phase) { return phase >= first_reflect_phase && phase % 2 == 0; }
   std::array<const Launch*, 2> launches() const { return {&bidiagonalise, &bisect}; }
 };
 
