@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -9,7 +10,8 @@ find_package(Threads REQUIRED)
 cltile_sources(format_sources formats)
 add_library(cltile_formats STATIC ${format_sources})
 cltile_conventions(cltile_formats)
-target_link_libraries(cltile_formats PUBLIC cltile_internal PRIVATE FastFloat::fast_float)
+target_link_libraries(cltile_formats PUBLIC cltile_internal
+  PRIVATE FastFloat::fast_float Iconv::Iconv Threads::Threads)
 # As one unit, the parsers' small functions are inlined into the loops that call them.
 set_target_properties(cltile_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -79,17 +79,20 @@ TEST(Npy, OneDimensionIsAColumnAndThreeAreABatch) {
 }
 
 TEST(Npy, NamesTheCauseOfAFault) {
-  expect_refused({{"1,2\n3,4\n", 0, "not a .npy file"},
-                  {npy_file("'|O'", "(1,)", "pickle"), 0, "object array"},
-                  {npy_file("[('a', '<f8')]", "(1,)", ""), 0, "structured"},
-                  {npy_file("'<U3'", "(1,)", ""), 0, "dtype \"U3\""},
-                  {npy_file("'<f16'", "(1,)", ""), 0, "dtype \"f16\""},
-                  {npy_file("'<f8'", "(1, 1, 1, 1)", ""), 0, "4 dimensions"},
-                  {npy_file("'<f8'", "(-1, 1)", ""), 0, "'shape'"},
-                  {npy_file("'<f8'", "(1,)", "", false, 4), 0, "version 4"},
-                  {npy_file("'<f8'", "(2, 2)", stored<double>({1, 2, 3})), 0, "3 of the 4"},
-                  {npy_file("'<f8'", "(4294967296, 4294967296)", ""), 0, "too large"}},
-                 "m.npy");
+  expect_refused(
+      {{"1,2\n3,4\n", 0, "not a .npy file"},
+       {npy_file("'|O'", "(1,)", "pickle"), 0, "object array"},
+       {npy_file("[('a', '<f8')]", "(1,)", ""), 0, "structured"},
+       {npy_file("'<U3'", "(1,)", ""), 0, "dtype \"U3\""},
+       {npy_file("'<f16'", "(1,)", ""), 0, "dtype \"f16\""},
+       {npy_file("'<f8'", "(1, 1, 1, 1)", ""), 0, "4 dimensions"},
+       {npy_file("'<f8'", "(-1, 1)", ""), 0, "'shape'"},
+       {npy_file("'<f8'", "(1,)", "", false, 4), 0, "version 4"},
+       {npy_file("'<f8'", "(2, 2)", stored<double>({1, 2, 3})), 0, "3 of the 4"},
+       {npy_file("'<f8'", "(1, 2)", stored<double>({1, 2, 3})), 0, "more data"},
+       {npy_file("'|u1'", "(1,)", "\1" + npy_file("'|u1'", "(1,)", "\2")), 0, "several arrays"},
+       {npy_file("'<f8'", "(4294967296, 4294967296)", ""), 0, "too large"}},
+      "m.npy");
 }
 
 TEST(Npy, RefusesEveryTruncation) {

@@ -8,11 +8,14 @@ Loaded load(const std::string& contents, const std::string& name, ReadOptions op
   Loaded loaded;
   options.note = [&](const std::string& note) { loaded.notes += note + '\n'; };
   std::istringstream stream(contents);
+  const std::size_t colon = name.find(':');
+  const Location location{name.substr(0, colon), colon == name.npos ? "" : name.substr(colon + 1)};
   std::vector<char> memory;
-  const Shape shape = loaded.shape = read_stream(stream, name, options, [&](const Shape& wanted) {
-    memory.assign(wanted.bytes(), '\x7f');  // like device memory, it does not start as zeros
-    return memory.data();
-  });
+  const Shape shape = loaded.shape =
+      read_stream(stream, location, options, [&](const Shape& wanted) {
+        memory.assign(wanted.bytes(), '\x7f');  // like device memory, it does not start as zeros
+        return memory.data();
+      });
   const HostMatrix matrix(shape, memory.data());
   for (std::size_t row = 0; row < shape.batch * shape.rows; ++row) {
     std::vector<Number>& values = loaded.rows.emplace_back();

@@ -19,6 +19,7 @@ struct Loaded {
   std::string notes;
 };
 
+/// The name may end in `:matrix`.
 Loaded load(const std::string& contents, const std::string& name = "m.csv",
             ReadOptions options = {});
 

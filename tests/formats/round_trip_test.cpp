@@ -56,6 +56,19 @@ TEST(RoundTrip, EveryFormatKeepsEveryBit) {
   }
 }
 
+TEST(RoundTrip, AFirstRowThatCountsUpIsStillData) {
+  for (double last : {5.0, 0.5}) {
+    double elements[] = {0, 1, 2, 3, 4, last};
+    for (const std::string name : {"m.csv", "m.tsv", "m.txt"}) {
+      EXPECT_EQ(load(written({{Type::float64, row_major, 2, 3}, elements}, name)).rows,
+                (Table{{0, 1, 2}, {3, 4, last}}));
+    }
+  }
+  double column[] = {0, 0.5};
+  EXPECT_EQ(load(written({{Type::float64, row_major, 2, 1}, column}, "m.txt")).rows,
+            (Table{{0}, {0.5}}));
+}
+
 TEST(RoundTrip, EmptyMatricesKeepTheirShape) {
   std::mt19937 random(2);
   expect_round_trip(random, {Type::float64, row_major, 0, 3}, "m.npy");

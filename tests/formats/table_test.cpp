@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "tests/formats/reading.hpp"
-#include "tools/formats/values.hpp"
+#include "tools/formats/table/values.hpp"
 
 namespace cltile::formats {
 namespace {
@@ -14,6 +14,7 @@ TEST(Table, EverySpellingGivesTheSameMatrix) {
   for (const char* contents : {
            "1.5,-2,30\n4,0.25,1200\n",
            "1.5,-2,30\n4,0.25,1200",
+           "```csv\n1.5,-2,30\n4,0.25,1200\n```\n",
            "\ufeff1.5,-2,30\r\n4,0.25,1200\r\n",
            "1.5,-2,30\r4,0.25,1200\r",
            "1.5,-2,30\r\r\n4,0.25,1200\r\r\n",
@@ -59,7 +60,6 @@ TEST(Table, SkipsTheIndexColumnOfPandasAndR) {
            ",a,b,c\n0,1.5,-2,30\n1,4,0.25,1200\n",
            ",0,1,2\n0,1.5,-2,30\n1,4,0.25,1200\n",
            ",a,b,c\nfirst row,1.5,-2,30\n\"b, c\",4,0.25,1200\n",
-           ",a,b,c,unused\n0,1.5,-2,30,\n1,4,0.25,1200,\n",
            "\t0\t1\t2\n0\t1.5\t-2\t30\n1\t4\t0.25\t1200\n",
            "Title,,,\n,,,\n,a,b,c\n0,1.5,-2,30\n1,4,0.25,1200\n",
            "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,30\n\"2\",4,0.25,1200\n",
@@ -70,18 +70,92 @@ TEST(Table, SkipsTheIndexColumnOfPandasAndR) {
     EXPECT_EQ(loaded.rows, clean_table()) << contents;
     EXPECT_THAT(loaded.notes, HasSubstr("skipped the first column"));
   }
-  EXPECT_THAT(load("a,b\n1,\n").notes, HasSubstr("a last column that is empty"));
+  expect_refused({{"a,b\n1,\n", 2, "a name but no value"}}, "m.csv");
+  EXPECT_EQ(load("a,b\n1,\n", "m.csv", {.table = {.header_lines = 1}}).rows, Table{{1}});
   EXPECT_EQ(load(",0\n0,1.5\n1,4\n").rows, (Table{{1.5}, {4}}));
 }
 
-TEST(Table, KeepsARowOfNumbersUnlessToldItIsAHeader) {
-  const std::string contents = "0,1,2\n1.5,-2,30\n4,0.25,1200\n";
-  EXPECT_EQ(load(contents).shape.rows, 3);
-  EXPECT_THAT(load(contents).notes, HasSubstr("--header-lines 1"));
-  const ReadOptions one_header{.table = {.header_lines = 1}};
-  EXPECT_EQ(load(contents, "m.csv", one_header).rows, clean_table());
-  EXPECT_EQ(load(",450,550,650\n450,1.5,-2,30\n550,4,0.25,1200\n", "m.csv", one_header).rows,
-            clean_table());
+TEST(Table, SkipsLabelsUnderANamedHeader) {
+  for (const char* contents : {
+           "band,a,b,c\na,1.5,-2,30\nb,4,0.25,1200\n",
+           "Title\nion;a;b;c\nK;1,5;-2;30\nNa;4;0,25;1200\n",
+           "day\ta\tb\tc\n2024-01-01\t1.5\t-2\t30\n2024-01-02\t4\t0.25\t1200\n",
+           "a b c\nx 1.5 -2 30\ny 4 0.25 1200\n",
+           "k,a,b,c\n\"x # 1\",1.5,-2,30\n\"% y\",4,0.25,1200\n",
+           ",,a,b,c\n1,2,1.5,-2,30\n3,4,4,0.25,1200\n",
+           ",x,x,y\n,a,b,c\nk,,,\n0,1.5,-2,30\n1,4,0.25,1200\n",
+       }) {
+    const Loaded loaded = load(contents);
+    EXPECT_EQ(loaded.rows, clean_table()) << contents;
+    EXPECT_THAT(loaded.notes, HasSubstr(" the rows"));
+  }
+  expect_refused({{"a,b,c\noops,2,3\n4,5,6\n", 3, "--label-columns 1"},
+                  {"a,b,c\n1kg,2,3\n4kg,5,6\n", 2, "--label-columns 1"},
+                  {"k,a,b\nx,2,3\nTotal,2,3\n", 3, "sums up the others"},
+                  {"k,a,b\nx,2,3\n% y,5,6\n", 3, "a comment or a row"},
+                  {",a,b\n#1,2,3\ny,5,6\n", 2, "a comment or a row"}},
+                 "m.csv");
+}
+
+TEST(Table, RefusesNumbersThatCouldNameTheColumns) {
+  const ReadOptions header{.table = {.header_lines = 1}};
+  const ReadOptions no_header{.table = {.header_lines = 0}};
+  for (const char* contents : {"0,1,2\n1.5,-2,30\n4,0.25,1200\n", "0 1 2\n1.5 -2 30\n4 0.25 1200\n",
+                               "0,1\n5,6\n7,8\n", "0\n1.5\n2.0\n", "\"1\",\"2\"\n1.5,3\n4,5\n"}) {
+    expect_refused({{contents, 1, "--header-lines 1"}, {contents, 1, "--header-lines 0"}}, "m.csv");
+    EXPECT_EQ(load(contents, "m.csv", header).shape.rows, 2);
+    EXPECT_EQ(load(contents, "m.csv", no_header).shape.rows, 3);
+  }
+  expect_refused({{"Title\n0,1\n2.5,3\n", 2, "--header-lines 2"}}, "m.csv");
+  for (const char* data : {"0,1\n1,0\n", "0\n1\n", "a,b\n0,1\n2.5,3\n", "0.0,1.0\n2.5,3\n"}) {
+    EXPECT_EQ(load(data).shape.rows, 2) << data;
+  }
+}
+
+TEST(Table, RefusesNumbersThatCouldNameTheRows) {
+  const ReadOptions labels{.table = {.label_columns = 1}};
+  for (const char* contents :
+       {"k,a,b,c\n0,1.5,-2,30\n1,4,0.25,1200\n", "Id,a,b,c\n17,1.5,-2,30\n5,4,0.25,1200\n",
+        "a b c\n1 1.5 -2 30\n2 4 0.25 1200\n"}) {
+    expect_refused({{contents, 2, "--label-columns 1"}, {contents, 2, "--label-columns 0"}},
+                   "m.csv");
+    EXPECT_EQ(load(contents, "m.csv", labels).rows, clean_table());
+    EXPECT_EQ(load(contents, "m.csv", {.table = {.label_columns = 0}}).shape.cols, 4);
+  }
+  EXPECT_EQ(load("x,1.5,-2,30\ny,4,0.25,1200\n", "m.csv", labels).rows, clean_table());
+}
+
+TEST(Table, EachHintLeadsToTheMatrixWhenAllLabelsAreNumbers) {
+  const ReadOptions header{.table = {.header_lines = 1}};
+  const ReadOptions labels{.table = {.label_columns = 1}};
+  const std::string rows = ",450,550\n450,2,1\n550,1,3\n";
+  EXPECT_THAT(refusal("nm" + rows, "m.csv", header), HasSubstr("--label-columns 1"));
+  EXPECT_THAT(refusal("nm" + rows, "m.csv", labels), HasSubstr("--header-lines 1"));
+  const Table expected{{2, 1}, {1, 3}};
+  EXPECT_EQ(load("nm" + rows, "m.csv", {.table = {.header_lines = 1, .label_columns = 1}}).rows,
+            expected);
+  EXPECT_EQ(load(rows, "m.csv", header).rows, expected);
+  EXPECT_EQ(load(rows, "m.csv", labels).rows, expected);
+}
+
+TEST(Table, ReadsUtf16AndUtf32) {
+  std::u32string text = U"\ufeffa\U0001d465,b\r\n";
+  for (int row = 0; row < 6000; ++row) text += U"7,\u22122\r\n";
+  std::string utf32;
+  for (const char32_t c : text) {
+    for (int shift = 24; shift >= 0; shift -= 8) utf32 += static_cast<char>(c >> shift);
+  }
+  EXPECT_EQ(load(utf32).rows, Table(6000, {7, -2}));
+  EXPECT_EQ(load(std::string("\377\3761\0\t\0002\0", 8)).rows, (Table{{1, 2}}));
+}
+
+TEST(Underflow, EveryTextFormatCountsValuesTooSmallForDouble) {
+  for (const char* contents :
+       {"1e-400,0e-400,-0.0,0.01D-400,5e-324\n", "0e1+1e-400i,0e5-0e7j,1e-400j\n",
+        "%%MatrixMarket matrix coordinate real general\n3 1 3\n1 1 1e-400\n2 1 0\n3 1 -1e-999\n",
+        "# name: a\n# type: complex matrix\n# rows: 1\n# columns: 3\n(0,1e-400) (0,0) 1e-400\n"}) {
+    EXPECT_THAT(load(contents).notes, HasSubstr(": 2 of its values are too small")) << contents;
+  }
 }
 
 TEST(Table, NeverDropsARowThatCouldBeData) {
@@ -136,7 +210,7 @@ TEST(Table, NamesTheLineAndCauseOfAFault) {
                   {"", 1, "empty"},
                   {"\n# nothing\n", 1, "empty"},
                   {"a,b\n", 1, "no row of numbers"},
-                  {"\377\3761\0,\0"s, 1, "UTF-16"},
+                  {"\377\3761\0,"s, 0, "UTF-16"},
                   {"1\0,\0"s, 1, "encoding"},
                   {"# note\n%%MatrixMarket matrix array real general\n1 1\n1\n", 2, "banner"},
                   {"# cltile batch: 2\n1\n2\n3\n", 4, "batch of 2"}},
@@ -147,6 +221,8 @@ TEST(Table, RefusesAmbiguousSeparators) {
   expect_refused({{"1;2\n1.234,5;2\n", 2, "ambiguous"},
                   {"1,2\n\"1,234.5\",2\n", 2, "ambiguous"},
                   {"1;2\n1 234;2\n", 2, "ambiguous"},
+                  {"1;2\n1\u00a0234;2\n", 2, "ambiguous"},
+                  {"mass\n1,5\n2,25\n", 2, "--decimal comma"},
                   {"1,5;2\n3.5;4\n", 2, "ambiguous"},
                   {"1,2\n\"1,234\",5\n", 2, "--decimal comma"},
                   {"1,234\t5\n", 1, "--decimal comma"},
@@ -191,7 +267,7 @@ TEST(Values, KeepsItsOrderAcrossBlocks) {
 TEST(Table, ReadsLinesLongerThanABlock) {
   std::string row;
   for (int i = 0; i < 20'000; ++i) row += fmt::format("{:>70},", i);
-  const Loaded loaded = load(row + "\r\n" + row);
+  const Loaded loaded = load(row + "\r\n" + row, "m.csv", {.table = {.header_lines = 0}});
   ASSERT_EQ(loaded.shape.rows, 2);
   for (int i = 0; i < 20'000; ++i) ASSERT_EQ(loaded.rows[1].at(i), Number(i));
 }

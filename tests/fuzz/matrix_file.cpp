@@ -15,7 +15,7 @@ namespace {
 std::string as_text(const std::string& contents, const ReadOptions& options) {
   std::istringstream stream(contents);
   std::vector<char> memory;
-  const Shape shape = read_stream(stream, "input", options, [&](const Shape& wanted) {
+  const Shape shape = read_stream(stream, {"input"}, options, [&](const Shape& wanted) {
     memory.resize(wanted.bytes());
     return memory.data();
   });

@@ -5,6 +5,7 @@
 #include "tools/command/process.hpp"
 #include "tools/command/subcommand.hpp"
 #include "tools/formats/output_file.hpp"
+#include "tools/formats/temporaries.hpp"
 
 namespace cltile::command {
 
@@ -47,6 +48,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
   try {
+    cltile::formats::remove_temporaries_on_signal();
     if (argc > 0) own_program() = argv[0];
     const ExitStatus status = run_command_line(subcommands, argc, argv);
     cltile::formats::OutputFile("-").commit();  // throws if anything printed was lost

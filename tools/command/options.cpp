@@ -10,6 +10,14 @@ namespace {
 
 constexpr const char* type_names = "half, float, double, complex-float or complex-double";
 
+std::optional<std::size_t> count_for(std::size_t file, const std::vector<std::size_t>& counts,
+                                     std::string_view option) {
+  if (counts.empty()) return std::nullopt;
+  if (counts.size() == 1) return counts[0];
+  if (file < counts.size()) return counts[file];
+  throw UsageError(fmt::format("{} needs one count for all files, or one for each", option));
+}
+
 }  // namespace
 
 Type parse_type(const std::string& name) {
@@ -33,12 +41,20 @@ void add_input_options(const Subcommand& command, MatrixOptions& options) {
       .parsed_option(
           "--decimal", "MARK",
           [&options](const std::string& mark) {
-            options.table.decimal_mark = mark == "comma" ? ',' : '.';
+            options.decimal_mark = mark == "comma" ? ',' : '.';
           },
           "The decimal mark of text files, where it is ambiguous")
       .one_of({"point", "comma"});
-  command.option("--header-lines", "N", options.table.header_lines,
-                 "Skip N lines of text files, even if they look like data");
+  command.option(
+      "--header-lines", "N", options.header_lines,
+      "Skip N lines of text files, even if they look like data; N,M gives each file its own");
+  command.option("--label-columns", "N", options.label_columns,
+                 "The first N columns of text files label the rows; N,M gives each file its own");
+}
+
+formats::TableOptions table_options(const MatrixOptions& options, std::size_t file) {
+  return {options.decimal_mark, count_for(file, options.header_lines, "--header-lines"),
+          count_for(file, options.label_columns, "--label-columns")};
 }
 
 Option add_output_option(const Subcommand& command, MatrixOptions& options) {
@@ -57,6 +73,8 @@ Option add_scalar_option(const Subcommand& command, const std::string& name, Sca
   const auto parse = [&value](const std::string& text) {
     const std::optional<formats::ParsedNumber> number = formats::parse_number(text);
     if (!number) throw UsageError(text + " is not a number such as 2, -0.5 or 1+2i");
+    if (formats::underflowed(text, number->value))
+      throw UsageError(text + " is too small for a double");
     value = number->value;
   };
   return command.parsed_option(name, "X", parse, help);

@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "host/runtime/text.hpp"
+#include "tools/formats/temporaries.hpp"
 
 #ifndef __GLIBC__
 extern char** environ;
@@ -20,17 +21,16 @@ extern char** environ;
 namespace cltile::command {
 
 WorkFolder::WorkFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "cltile-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-  }
-  path_ = std::filesystem::absolute(name);
+  path_ = formats::make_temporary([] {
+    std::string name = std::filesystem::temp_directory_path() / "cltile-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    }
+    return std::filesystem::absolute(name);
+  });
 }
 
-WorkFolder::~WorkFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+WorkFolder::~WorkFolder() { formats::remove_temporary(path_); }
 
 std::string WorkFolder::read(const std::string& name) const {
   std::ostringstream contents;

@@ -1,6 +1,7 @@
 #include "tools/command/workspace.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -63,10 +64,17 @@ Workspace::Workspace(const MatrixOptions& options)
     : options_(options), context_(ContextOptions{.device = options.device}) {}
 
 AnyMatrix Workspace::read(const std::string& path) {
+  const formats::Location location = formats::locate(path);
+  std::error_code missing;
+  if (!location.matrix.empty() && options_.output &&
+      std::filesystem::equivalent(location.file, *options_.output, missing)) {
+    throw UsageError(fmt::format("-o would replace all of {}, not only {}; write another file",
+                                 location.file, location.matrix));
+  }
   const formats::ReadOptions options{
       .type = options_.type,
       .max_bytes = static_cast<std::size_t>(context_.facts().max_allocation),
-      .table = options_.table,
+      .table = table_options(options_, files_read_++),
       .note = say};
   std::optional<AnyMatrix> matrix;
   std::shared_ptr<void> memory;

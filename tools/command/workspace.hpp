@@ -38,6 +38,7 @@ class Workspace {
 
   MatrixOptions options_;
   Context context_;
+  std::size_t files_read_ = 0;
   bool has_read_batch_ = false;
 };
 

@@ -30,8 +30,8 @@ HostMatrix& Destination::create(const Shape& in_file, std::size_t line) {
 }
 
 Shape Destination::finish() const {
-  if (matrix_.underflows() > 0) {
-    note(fmt::format("{} of its values are too small for {} and became zero", matrix_.underflows(),
+  if (const std::size_t count = underflows_ + matrix_.underflows(); count > 0) {
+    note(fmt::format("{} of its values are too small for {} and became zero", count,
                      name_of(matrix_.shape().type)));
   }
   return matrix_.shape();

@@ -17,6 +17,9 @@ class Destination {
   Shape checked(Shape in_file, std::size_t line) const;
   /// Allocates the matrix, whose elements hold no particular values.
   HostMatrix& create(const Shape& in_file, std::size_t line);
+  /// Counts values that were already too small for a double.
+  void count_underflows(std::size_t count) { underflows_ += count; }
+  const std::string& name() const { return name_; }
   void note(const std::string& text) const { options_.note(name_ + ": " + text); }
   /// The matrix's shape, after the last notes on it.
   Shape finish() const;
@@ -26,6 +29,7 @@ class Destination {
   const ReadOptions& options_;
   const Allocate& allocate_;
   HostMatrix matrix_{{}, nullptr};
+  std::size_t underflows_ = 0;
 };
 
 }  // namespace cltile::formats

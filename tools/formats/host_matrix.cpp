@@ -9,6 +9,20 @@
 
 namespace cltile::formats {
 
+void check_dimensions(std::size_t count) {
+  if (count <= 3) return;
+  throw ContentError(ContentError::no_line,
+                     "the array has {} dimensions, but a matrix has 2 and a batch has 3", count);
+}
+
+Shape shape_of_pages(Type type, std::vector<std::size_t> sides) {
+  while (sides.size() > 2 && sides.back() == 1) sides.pop_back();
+  check_dimensions(sides.size());
+  const bool is_batch = sides.size() == 3;
+  sides.resize(3, 1);
+  return {type, col_major, sides[0], sides[1], sides[2], is_batch};
+}
+
 bool overflows(Number value, Type type) {
   if (real_type(type) == Type::float64) return false;
   // Halfway between the largest finite value and the next power of two.
@@ -17,6 +31,11 @@ bool overflows(Number value, Type type) {
     return std::isfinite(part) && std::abs(part) >= limit;
   };
   return too_large(value.real()) || too_large(value.imag());
+}
+
+HostMatrix& HostMatrix::clear() {
+  std::fill_n(bytes(), shape_.bytes(), 0);
+  return *this;
 }
 
 std::size_t HostMatrix::count_not_finite() const {

@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <vector>
 
 namespace cltile::formats {
 
@@ -26,6 +27,12 @@ struct Shape {
     return item * rows * cols + (layout == row_major ? row * cols + col : col * rows + row);
   }
 };
+
+/// Throws ContentError if an array has more dimensions than a batch.
+void check_dimensions(std::size_t count);
+
+/// The shape of an array in MATLAB's order, whose third side counts the matrices of a batch.
+Shape shape_of_pages(Type type, std::vector<std::size_t> sides);
 
 /// The complex type that holds every value of `type`.
 constexpr Type complex_type(Type type) {
@@ -61,6 +68,9 @@ class HostMatrix {
     });
     if (real_type(shape_.type) != Type::float64) check_rounding(index, value);
   }
+
+  /// Sets every element to zero.
+  HostMatrix& clear();
 
   std::size_t count_not_finite() const;
 

@@ -1,11 +1,10 @@
 #include "tools/formats/lines.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
 #include "tools/formats/error.hpp"
+#include "tools/formats/input.hpp"
 #include "tools/formats/text.hpp"
 
 namespace cltile::formats {
@@ -15,27 +14,16 @@ constexpr std::size_t first_read_size = std::size_t{1} << 16;
 constexpr std::size_t later_read_size = std::size_t{1} << 20;
 constexpr std::size_t longest_line = std::size_t{1} << 30;
 
-void refuse_other_encodings(std::string_view start) {
-  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
-    throw ContentError(1, "the encoding is UTF-16 or UTF-32, which is not read; save it as UTF-8");
-  }
+void refuse_binary(std::string_view start) {
   if (const std::size_t zero = start.find('\0'); zero != start.npos) {
-    throw ContentError(1 + std::ranges::count(start.substr(0, zero), '\n'),
-                       "a zero byte: the file is binary, or in an encoding such as UTF-16 that is "
-                       "not read; save it as UTF-8 text, Matrix Market or .npy");
+    throw ContentError(
+        1 + std::ranges::count(start.substr(0, zero), '\n'),
+        "a zero byte: the file is in a binary format that is not read, or in an encoding such as "
+        "UTF-16 without a byte-order mark; save it as UTF-8 text, Matrix Market or .npy");
   }
 }
 
 }  // namespace
-
-std::size_t read_bytes(std::istream& stream, std::span<char> buffer) {
-  stream.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
-  if (stream.bad()) {
-    throw ContentError(ContentError::no_line, "cannot read: {}",
-                       std::generic_category().message(errno));
-  }
-  return stream.gcount();
-}
 
 Lines::Lines(std::istream& stream) : stream_(stream) {
   block_ = read_block();
@@ -50,7 +38,10 @@ std::optional<std::string_view> Lines::next() {
   }
   if (unread_.empty()) return std::nullopt;
   ++number_;
-  return take_line(unread_);
+  offset_ += unread_.size();
+  const std::string_view line = take_line(unread_);
+  offset_ -= unread_.size();
+  return line;
 }
 
 std::optional<std::string> Lines::next_block() {
@@ -70,7 +61,7 @@ std::string Lines::read_block() {
     const std::string_view fresh = std::string_view(block).substr(start);
 
     if (std::exchange(at_start_, false)) {
-      refuse_other_encodings(fresh);
+      refuse_binary(fresh);
       // The last byte may be the first half of a CRLF.
       ends_lines_with_return_ =
           fresh.find('\n') == fresh.npos && fresh.find('\r') < fresh.size() - 1;

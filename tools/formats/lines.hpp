@@ -4,14 +4,10 @@
 #include <cstddef>
 #include <istream>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 namespace cltile::formats {
-
-/// Fills `buffer` unless the stream ends first, and returns the bytes read. Throws if it fails.
-std::size_t read_bytes(std::istream& stream, std::span<char> buffer);
 
 class Lines {
  public:
@@ -24,6 +20,8 @@ class Lines {
   std::optional<std::string_view> next();
   /// The number of the line that `next` returned last, from 1.
   std::size_t number() const { return number_; }
+  /// The bytes of the lines that `next` has returned, with their endings.
+  std::size_t offset() const { return offset_; }
   /// Some of the lines to come.
   std::string_view upcoming() const { return unread_; }
   /// Removes some whole lines, without counting them.
@@ -39,6 +37,7 @@ class Lines {
   bool at_start_ = true;
   bool ends_lines_with_return_ = false;
   std::size_t number_ = 0;
+  std::size_t offset_ = 0;
 };
 
 }  // namespace cltile::formats

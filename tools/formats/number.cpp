@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "tools/formats/error.hpp"
 #include "tools/formats/text.hpp"
 
 namespace cltile::formats {
@@ -71,6 +72,13 @@ std::optional<std::size_t> parse_count(std::string_view text) {
   return count;
 }
 
+std::size_t parse_index(std::string_view text, std::string_view what, std::size_t size,
+                        std::size_t line) {
+  const std::optional<std::size_t> index = parse_count(text);
+  if (index && *index >= 1 && *index <= size) return *index - 1;
+  throw ContentError(line, "{} index {} is out of the range 1 to {}", what, excerpt(text), size);
+}
+
 std::optional<ParsedNumber> parse_number(std::string_view text) {
   if (text.starts_with('(') && text.ends_with(')')) {
     text = trimmed(text.substr(1, text.size() - 2));
@@ -90,6 +98,20 @@ std::optional<ParsedNumber> parse_number(std::string_view text) {
   return ParsedNumber{{first, second}, true};
 }
 
+bool underflowed(std::string_view text, Number value) {
+  if (value != 0.0) return false;
+  bool in_exponent = false;
+  char previous = 0;
+  for (const char c : text) {
+    if (!in_exponent && c >= '1' && c <= '9') return true;
+    // A sign or a comma after an exponent's digits starts the imaginary part.
+    const bool ends_exponent = is_digit(previous) && !is_digit(c);
+    in_exponent = c == 'e' || c == 'E' || c == 'd' || c == 'D' || (in_exponent && !ends_exponent);
+    previous = c;
+  }
+  return false;
+}
+
 std::string why_not_a_number(std::string_view text) {
   double value = 0;
   if (scan_real(text, value) == 0 && std::isinf(value)) {
@@ -97,7 +119,8 @@ std::string why_not_a_number(std::string_view text) {
   }
   const bool has_only_digits_and_separators =
       std::ranges::any_of(text, is_digit) &&
-      text.find_first_not_of("0123456789.,' ", text.starts_with('-') ? 1 : 0) == text.npos;
+      text.find_first_not_of("0123456789.,' \u00a0\u202f", text.starts_with('-') ? 1 : 0) ==
+          text.npos;
   if (has_only_digits_and_separators && !parse_number(text)) {
     return excerpt(text) +
            " is not a number: its separators are ambiguous; save the file without thousands "

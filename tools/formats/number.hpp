@@ -17,6 +17,10 @@ std::size_t scan_real(std::string_view text, double& value);
 /// The whole text as a number without sign, point or exponent.
 std::optional<std::size_t> parse_count(std::string_view text);
 
+/// An index that counts from 1 to `size`, as one from 0. Throws ContentError about "`what` index".
+std::size_t parse_index(std::string_view text, std::string_view what, std::size_t size,
+                        std::size_t line);
+
 struct ParsedNumber {
   Number value;
   bool is_complex = false;  ///< as written, even with an imaginary part of zero
@@ -24,6 +28,9 @@ struct ParsedNumber {
 
 /// The whole text as a real or complex number: also `2i`, `1 - 2i` and `(1+2j)`.
 std::optional<ParsedNumber> parse_number(std::string_view text);
+
+/// Whether the text that gave `value` is not zero, but too small for a double.
+bool underflowed(std::string_view text, Number value);
 
 /// The cause for a message about text that is not a number.
 std::string why_not_a_number(std::string_view text);

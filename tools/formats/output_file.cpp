@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tools/formats/error.hpp"
+#include "tools/formats/temporaries.hpp"
 
 namespace cltile::formats {
 namespace {
@@ -50,10 +51,12 @@ void OutputFile::open_temporary(const fs::file_status& old) {
     open(target_, "ab");  // renaming would also replace a file that is protected from writing
     close();
   }
-  const fs::path temporary =
-      target_.parent_path() / fmt::format(".cltile-{:08x}.tmp", std::random_device{}());
-  open(temporary, "wbx");
-  temporary_ = temporary;
+  temporary_ = make_temporary([&] {
+    fs::path path =
+        target_.parent_path() / fmt::format(".cltile-{:08x}.tmp", std::random_device{}());
+    open(path, "wbx");
+    return path;
+  });
   if (!fs::exists(old)) return;
   std::error_code error;
   const fs::perms wanted = old.permissions() & fs::perms::all;
@@ -80,7 +83,7 @@ void OutputFile::commit() {
   std::error_code error;
   fs::rename(temporary_, target_, error);
   if (error) fail(error);
-  temporary_.clear();
+  discard();
 }
 
 bool OutputFile::close() noexcept {
@@ -91,8 +94,7 @@ bool OutputFile::close() noexcept {
 
 void OutputFile::discard() noexcept {
   close();
-  std::error_code ignored;
-  if (!temporary_.empty()) fs::remove(temporary_, ignored);
+  if (!temporary_.empty()) remove_temporary(std::exchange(temporary_, {}));
 }
 
 void OutputFile::fail(std::error_code error) {

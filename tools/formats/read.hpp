@@ -1,4 +1,4 @@
-// Reading a matrix file: Matrix Market, NumPy, or a table of text.
+// Reading a matrix file: its contents choose the reader.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 
 #include "tools/formats/error.hpp"
 #include "tools/formats/host_matrix.hpp"
+#include "tools/formats/labels.hpp"
 
 namespace cltile::formats {
 
@@ -18,7 +19,9 @@ struct TableOptions {
   /// '.' or ','. By default the file's numbers must show which it is.
   std::optional<char> decimal_mark{};
   /// This many lines are headers even if they look like data.
-  std::size_t header_lines = 0;
+  std::optional<std::size_t> header_lines{};
+  /// This many columns label the rows. By default the header and the labels must show it.
+  std::optional<std::size_t> label_columns{};
 };
 
 struct ReadOptions {
@@ -27,6 +30,8 @@ struct ReadOptions {
   /// A larger matrix is refused before it is allocated.
   std::size_t max_bytes = std::numeric_limits<std::ptrdiff_t>::max();
   TableOptions table{};
+  /// If not null, receives the labels of a table that has them for both its rows and its columns.
+  Labels* labels = nullptr;
   /// Told of everything that was skipped or assumed.
   std::function<void(const std::string& note)> note = [](const std::string&) {};
 };
@@ -34,11 +39,20 @@ struct ReadOptions {
 /// Gives the memory that the reader fills, such as a mapped device buffer. Called once.
 using Allocate = std::function<void*(const Shape&)>;
 
-/// Reads a file, or standard input for "-". Throws FileError.
+/// A file and one of the matrices in it.
+struct Location {
+  std::string file;
+  std::string matrix{};  ///< empty for the only one
+};
+
+/// Splits `data.mat:cov`. A colon that belongs to an existing file's name, or to a drive, stays.
+Location locate(const std::string& path);
+
+/// Reads a file, with or without `:name`, or standard input for "-". Throws FileError.
 Shape read_file(const std::string& path, const ReadOptions& options, const Allocate& allocate);
 
-/// `name` is for messages. Its extension, or else the contents, gives the format.
-Shape read_stream(std::istream& stream, const std::string& name, const ReadOptions& options,
+/// The file's name is for messages, and its extension settles what the contents leave open.
+Shape read_stream(std::istream& stream, const Location& location, const ReadOptions& options,
                   const Allocate& allocate);
 
 /// A path as messages give it.

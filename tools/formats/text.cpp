@@ -22,4 +22,12 @@ std::string excerpt(std::string_view text) {
   return escaped + (text.size() > longest ? "...\"" : "\"");
 }
 
+std::string printable(std::string_view name) {
+  constexpr std::size_t longest = 200;
+  std::string text(name.substr(0, longest));
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return text;
+}
+
 }  // namespace cltile::formats

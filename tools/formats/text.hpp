@@ -51,4 +51,7 @@ std::string lower_case(std::string_view text);
 /// A file's text for a message: quoted, shortened, and with control characters escaped.
 std::string excerpt(std::string_view text);
 
+/// A name from a file, for a message from which it can be copied. Control characters become `?`.
+std::string printable(std::string_view name);
+
 }  // namespace cltile::formats

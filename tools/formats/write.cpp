@@ -5,11 +5,12 @@
 #include <optional>
 #include <utility>
 
-#include "tools/formats/npy.hpp"
+#include "tools/formats/npy/npy.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/output_file.hpp"
 #include "tools/formats/pipeline.hpp"
-#include "tools/formats/table.hpp"
+#include "tools/formats/table/doubts.hpp"
+#include "tools/formats/table/table.hpp"
 
 namespace cltile::formats {
 namespace {
@@ -54,12 +55,31 @@ void write_elements(const Shape& shape, Layout order, const Sink& sink,
   });
 }
 
+/// Whether a reader would take the first row for pandas' header 0,1,2.
+bool could_pass_for_header(const HostMatrix& matrix, char delimiter) {
+  const Shape& shape = matrix.shape();
+  char text[longest_number];
+  const auto cell = [&](std::size_t row, std::size_t col) {
+    return std::string_view(text,
+                            write_number(text, matrix.get(shape.index(0, row, col)), shape.type));
+  };
+  for (std::size_t col = 0; col < shape.cols; ++col) {
+    if (parse_count(cell(0, col)) != col) return false;
+  }
+  std::size_t decimals = 0;
+  for (std::size_t at = shape.cols; at < shape.rows * shape.cols; ++at) {
+    decimals += !is_whole(cell(at / shape.cols, at % shape.cols));
+  }
+  return could_number_columns(delimiter, shape.rows, shape.cols, decimals);
+}
+
 void write_table(const HostMatrix& matrix, char delimiter, const Sink& sink) {
   const Shape& shape = matrix.shape();
   if (shape.count() == 0) {
     throw ContentError(ContentError::no_line, "text cannot hold an empty matrix; write .npy");
   }
   if (shape.is_batch) sink(fmt::format("{}{}\n", batch_comment, shape.batch));
+  if (!shape.is_batch && could_pass_for_header(matrix, delimiter)) sink("0.");  // 0.0 is data
   write_elements(shape, row_major, sink,
                  [&](char* out, std::size_t item, std::size_t row, std::size_t col) {
                    out = write_number(out, matrix.get(shape.index(item, row, col)), shape.type);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +22,15 @@ struct Cell {
 /// Replaces `cells` by those of the line, leaving out empty ones at its end.
 void split_cells(std::string_view line, char delimiter, std::vector<Cell>& cells);
 std::vector<Cell> split_cells(std::string_view line, char delimiter);
+
+/// The cell as a label: between quotes, a doubled quote stands for one.
+std::string label_of(const Cell& cell);
+
+/// The line up to a `#` that stands between blanks and outside quotes.
+std::string_view without_comment(std::string_view line);
+
+/// Whether the cells are 0, 1, 2 and so on, which is how pandas labels what has no name.
+bool count_up(std::span<const Cell> cells);
 
 /// As `parse_number`, but also with a decimal comma or a typographic minus.
 std::optional<ParsedNumber> parse_cell(std::string_view text);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "tools/formats/read.hpp"
 
@@ -19,8 +20,12 @@ struct TableStart {
   char delimiter = ',';
   /// How many of the leading lines are titles or headers. The others are data.
   std::size_t headers = 0;
-  /// The first column labels the rows.
-  bool has_index = false;
+  /// How many columns label the rows.
+  std::size_t label_columns = 0;
+  /// Nothing but the first row's text showed that, so a number among the labels casts doubt on it.
+  bool needs_text_labels = false;
+  /// The header that names the columns, if any. It may lack a cell above the labels.
+  std::vector<std::string> names{};
 };
 
 /// Succeeds if the last of a table's leading lines is a row of numbers. A line before it is a
@@ -31,8 +36,5 @@ std::optional<TableStart> find_start(std::span<const TableLine> leading,
 /// For a table with no clean row: starts at the first line that holds any number.
 std::optional<TableStart> find_faulty_start(std::span<const TableLine> leading,
                                             const TableOptions& options);
-
-/// Whether the line is 0, 1, 2 and so on, which is how pandas labels columns that have no names.
-bool counts_columns(std::string_view line, char delimiter);
 
 }  // namespace cltile::formats

@@ -11,6 +11,6 @@ namespace cltile::formats {
 /// Followed by a count, says that the rows are those of several matrices, one after another.
 inline constexpr std::string_view batch_comment = "# cltile batch: ";
 
-void read_table(Lines& lines, const TableOptions& options, Destination& destination);
+void read_table(Lines& lines, const ReadOptions& options, Destination& destination);
 
 }  // namespace cltile::formats

@@ -1,4 +1,4 @@
-#include "tools/formats/cells.hpp"
+#include "tools/formats/table/cells.hpp"
 
 #include <algorithm>
 #include <array>
@@ -77,6 +77,32 @@ std::vector<Cell> split_cells(std::string_view line, char delimiter) {
   std::vector<Cell> cells;
   split_cells(line, delimiter, cells);
   return cells;
+}
+
+std::string label_of(const Cell& cell) {
+  std::string label;
+  for (std::string_view rest = cell.text; !rest.empty(); rest.remove_prefix(1)) {
+    if (cell.quoted && rest.starts_with("\"\"")) rest.remove_prefix(1);
+    label += rest.front();
+  }
+  return label;
+}
+
+std::string_view without_comment(std::string_view line) {
+  if (line.find('#') == line.npos) return line;
+  bool quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '"') quoted = !quoted;
+    if (!quoted && is_blank(line[at]) && line.substr(at + 1, 2) == "# ") return line.substr(0, at);
+  }
+  return line;
+}
+
+bool count_up(std::span<const Cell> cells) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (parse_count(cells[i].text) != i) return false;
+  }
+  return true;
 }
 
 std::optional<ParsedNumber> parse_cell(std::string_view text) {

@@ -1,9 +1,9 @@
-#include "tools/formats/matrix_market.hpp"
+#include "tools/formats/market/matrix_market.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "tools/formats/market_header.hpp"
+#include "tools/formats/market/market_header.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/pipeline.hpp"
 #include "tools/formats/text.hpp"
@@ -29,16 +29,9 @@ struct EntryBlock {
   std::vector<Entry> entries;
   std::vector<Position> positions;  // for a coordinate file
   std::size_t lines = 0;
+  std::size_t underflows = 0;
   std::string fault;  // why the last line is not an entry
 };
-
-std::size_t take_index(std::string_view& text, std::string_view what, std::size_t size) {
-  const std::string_view word = take_word(text);
-  const std::optional<std::size_t> index = parse_count(word);
-  if (index && *index >= 1 && *index <= size) return *index - 1;
-  throw ContentError(ContentError::no_line, "the {} index {} is out of the range 1 to {}", what,
-                     excerpt(word), size);
-}
 
 [[noreturn]] void refuse_value(std::string_view text) {
   throw ContentError(ContentError::no_line, "{}",
@@ -57,10 +50,13 @@ double take_value(std::string_view& text) {
 void parse_entry(std::string_view line, const MarketHeader& header, EntryBlock& block) {
   if (header.is_coordinate) {
     block.positions.push_back(
-        {take_index(line, "row", header.rows), take_index(line, "column", header.cols)});
+        {parse_index(take_word(line), "the row", header.rows, ContentError::no_line),
+         parse_index(take_word(line), "the column", header.cols, ContentError::no_line)});
   }
+  const char* const value_start = line.data();
   const double real = header.field == Field::pattern ? 1 : take_value(line);
   const double imaginary = header.field == Field::complex ? take_value(line) : 0;
+  block.underflows += underflowed({value_start, line.data()}, {real, imaginary});
   skip_blanks(line);
   if (!is_market_comment(line)) {
     throw ContentError(ContentError::no_line, "{} follows a complete entry", excerpt(line));
@@ -90,9 +86,7 @@ class Assembler {
  public:
   Assembler(const MarketHeader& header, HostMatrix& matrix, std::size_t size_line)
       : header_(header), matrix_(matrix), size_line_(size_line), lines_(size_line) {
-    if (header.is_coordinate || header.symmetry == Symmetry::skew) {
-      std::fill_n(matrix.bytes(), matrix.shape().bytes(), 0);
-    }
+    if (header.is_coordinate || header.symmetry == Symmetry::skew) matrix.clear();
   }
 
   void add(const EntryBlock& block) {
@@ -196,7 +190,10 @@ void read_matrix_market(Lines& lines, Destination& destination) {
   Assembler assembler(header, matrix, lines.number());
   run_pipeline([&] { return lines.next_block(); },
                [&](const std::string& text) { return parse_entries(text, header); },
-               [&](const EntryBlock& block) { assembler.add(block); });
+               [&](const EntryBlock& block) {
+                 assembler.add(block);
+                 destination.count_underflows(block.underflows);
+               });
   assembler.finish(destination);
 }
 

@@ -8,8 +8,7 @@
 
 namespace cltile::formats {
 
-/// Consumes nothing.
-bool looks_like_npy(std::istream& stream);
+bool looks_like_npy(std::string_view start);
 
 void read_npy(std::istream& stream, Destination& destination);
 

@@ -1,4 +1,4 @@
-#include "tools/formats/npy_header.hpp"
+#include "tools/formats/npy/npy_header.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tools/formats/error.hpp"
-#include "tools/formats/lines.hpp"
+#include "tools/formats/input.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/text.hpp"
 
@@ -100,11 +100,7 @@ void parse_sides(std::string_view value, Shape& shape) {
     if (!side) throw damaged_entry("shape");
     sides.push_back(*side);
   }
-  if (sides.size() > 3) {
-    throw ContentError(ContentError::no_line,
-                       "the array has {} dimensions, but a matrix has 2 and a batch has 3",
-                       sides.size());
-  }
+  check_dimensions(sides.size());
   shape.is_batch = sides.size() == 3;
   if (sides.size() < 2) sides.resize(2, 1);
   if (shape.is_batch) shape.batch = sides.front();

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/formats/cells.hpp"
+#include "tools/formats/table/cells.hpp"
 
 namespace cltile::formats {
 

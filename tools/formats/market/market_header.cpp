@@ -1,4 +1,4 @@
-#include "tools/formats/market_header.hpp"
+#include "tools/formats/market/market_header.hpp"
 
 #include <algorithm>
 #include <initializer_list>

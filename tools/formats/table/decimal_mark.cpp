@@ -1,4 +1,4 @@
-#include "tools/formats/decimal_mark.hpp"
+#include "tools/formats/table/decimal_mark.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
-#include "tools/formats/npy.hpp"
+#include "tools/formats/npy/npy.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <vector>
 
-#include "tools/formats/lines.hpp"
-#include "tools/formats/npy_header.hpp"
+#include "tools/formats/input.hpp"
+#include "tools/formats/npy/npy_header.hpp"
 #include "tools/formats/text.hpp"
 
 namespace cltile::formats {
@@ -100,9 +100,7 @@ void write_batch_by_rows(const HostMatrix& matrix, const Sink& sink) {
 
 }  // namespace
 
-bool looks_like_npy(std::istream& stream) {
-  return stream.peek() == std::istream::traits_type::to_int_type(npy_magic.front());
-}
+bool looks_like_npy(std::string_view start) { return start.starts_with(npy_magic); }
 
 void read_npy(std::istream& stream, Destination& destination) {
   const NpyHeader header = read_npy_header(stream);
@@ -117,7 +115,10 @@ void read_npy(std::istream& stream, Destination& destination) {
     convert_elements(stream, header, decoder, matrix);
   }
   if (stream.peek() != std::istream::traits_type::eof()) {
-    destination.note("ignored the bytes that follow its first array");
+    throw ContentError(ContentError::no_line,
+                       "more data follows the {} elements that the file declares: it is damaged, "
+                       "or holds several arrays; save each in a file of its own",
+                       shape.count());
   }
 }
 
