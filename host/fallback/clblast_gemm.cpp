@@ -68,14 +68,14 @@ class ClblastGemm {
     const plan::Launch stand_in{
         spec.with({{"A", form(model.a)}, {"B", form(model.b)}, {"TUNING", tuning_.digest}}), 1};
     if (!needs_self_test(call_.session(), stand_in.launches())) return;
-    run_self_test(call_, stand_in.launches(), [&](SelfTest& test) {
+    run_self_test(call_, stand_in.launches(), [&](SelfTest& test, runtime::Call& inner) {
       const auto [m, n, k, batch] = extents;
       Product sample = model.resized(extents);
       sample.a = read_like(model.a, m, k, batch);
       sample.b = read_like(model.b, k, n, batch);
       sample.c.shape = plan::Shape::column_major(m, n, batch);
       KnownAnswer answer = sample.set_up(test);
-      enqueue_clblast(test.call(), sample);
+      enqueue_clblast(inner, sample);
       return answer;
     });
   }

@@ -38,10 +38,11 @@ constexpr plan::Count left_period = 11;
 constexpr plan::Count right_period = 13;
 constexpr plan::Count output_period = 7;
 
-// For double, the values have more digits than a float holds, and their first 24 are dense. A small
-// multiple of those is inexact in float, so emulation that loses a product's error goes wrong.
+// Gives values more digits than the next narrower type holds. A double's first 24 are dense: small
+// multiples of those are inexact in float, so emulation that loses a product's error goes wrong.
 inline double full_digits(Type type) {
-  return real_type(type) == Type::float64 ? 0x1.00155558p0 : 1;
+  if (type == Type::float16) return 1;
+  return real_type(type) == Type::float64 ? 0x1.00155558p0 : 0x1.001p0;
 }
 
 inline Pattern left_pattern(const runtime::Operand& operand) {

@@ -6,6 +6,7 @@
 #include <cltile/fallback.hpp>
 
 #include "host/fallback/clblast.hpp"
+#include "host/plan/family.hpp"
 
 namespace cltile {
 namespace fallback {
@@ -42,8 +43,8 @@ void Route::give_up(const BuildError& failure) {
     target_.avoids_fma = true;
   } else if (!may_change_family(session_.options)) {
     throw failure;
-  } else if (from != Kernels::local) {
-    target_.family = Kernels::local;
+  } else if (const Kernels next = plan::family_of(from).fallback; next != Kernels::clblast) {
+    target_.family = next;
     target_.max_group_size = session_.target.max_group_size;
   } else {
     const char* obstacle =

@@ -64,10 +64,10 @@ void self_test(const runtime::Call& call, const S& step, const plan::Target& tar
                Launches launches) {
   const std::optional<Sample> sample = sample_for(step, target, launches);
   if (!sample) throw BuildError("no self-test reaches the kernels for these operands");
-  run_self_test(call, launches, [&](SelfTest& test) {
+  run_self_test(call, launches, [&](SelfTest& test, runtime::Call& inner) {
     S small{step.resized(sample->extents)};
     KnownAnswer answer = small.set_up(test);
-    small.launch(test.call(), small.plan(with_facts(target, sample->facts)));
+    small.launch(inner, small.plan(with_facts(target, sample->facts)));
     return answer;
   });
 }

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace cltile::fallback {
 namespace {
@@ -15,11 +17,13 @@ template <class Visit>
 void for_each_element(const plan::Shape& shape, const Visit& visit) {
   for (Count item = 0; item < shape.batch; ++item) {
     for (Count col = 0; col < shape.cols; ++col) {
-      for (Count row = 0; row < shape.rows; ++row) {
-        visit(item, row, col, shape.items(item, 1).block(row, col, 1, 1).offset);
-      }
+      for (Count row = 0; row < shape.rows; ++row) visit(item, row, col);
     }
   }
+}
+
+std::size_t byte_of(const Operand& operand, Count item, Count row, Count col) {
+  return operand.shape.items(item, 1).block(row, col, 1, 1).offset * size_of(operand.type);
 }
 
 std::size_t bytes_spanned(const Operand& operand) {
@@ -67,44 +71,55 @@ bool is_suspect(const runtime::Session& session, const plan::Launch& launch) {
 
 }  // namespace
 
-SelfTest::SelfTest(const runtime::Call& outer)
-    : queue_(outer.session().context, outer.session().device),
-      scratch_(outer.session().context, outer.session().facts.max_allocation, 0),
-      call_(outer, queue_.get(), scratch_) {}
-
 void SelfTest::supply(Operand& operand, const Values& values) {
   std::vector bytes(bytes_spanned(operand), std::byte{0xff});  // NaN in every type
-  const std::size_t size = size_of(operand.type);
-  for_each_element(operand.shape, [&](Count item, Count row, Count col, Count position) {
+  for_each_element(operand.shape, [&](Count item, Count row, Count col) {
     const Value value = values(item, row, col);
-    put(operand.shape.conjugate != 0 ? conj(value) : value, operand.type, &bytes[position * size]);
+    put(operand.shape.conjugate != 0 ? conj(value) : value, operand.type,
+        &bytes[byte_of(operand, item, row, col)]);
   });
-  buffers_.emplace_back(call_.session().context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                        bytes.size(), bytes.data());
+  buffers_.emplace_back(queue_.getInfo<CL_QUEUE_CONTEXT>(),
+                        CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
   operand.buffer = buffers_.back().get();
 }
 
-std::string SelfTest::check(const KnownAnswer& answer) {
-  const Operand& output = answer.output;
+Values SelfTest::read(const Operand& output) const {
   std::vector<std::byte> bytes(bytes_spanned(output));
   runtime::check(clEnqueueReadBuffer(queue_.get(), output.buffer, CL_TRUE, 0, bytes.size(),
                                      bytes.data(), 0, nullptr, nullptr),
                  "clEnqueueReadBuffer");
-  double largest_square = 0;
-  for_each_element(output.shape, [&](Count item, Count row, Count col, Count) {
-    largest_square = std::max(largest_square, norm(answer.expected(item, row, col)));
-  });
-  const double tolerance = answer.slack * tolerance_of(output.type);
-  const std::size_t size = size_of(output.type);
-  std::string first;
-  for_each_element(output.shape, [&](Count item, Count row, Count col, Count position) {
-    const Value actual = get(output.type, &bytes[position * size]);
+  return [output, bytes = std::move(bytes)](Count item, Count row, Count col) {
+    return get(output.type, &bytes[byte_of(output, item, row, col)]);
+  };
+}
+
+Deviation SelfTest::check(const KnownAnswer& answer) const {
+  const Operand& output = answer.output;
+  const Values actual = read(output);
+  double largest_square = std::numeric_limits<double>::min();
+  double worst_square = 0;
+  std::array<Count, 3> worst{};
+  for_each_element(output.shape, [&](Count item, Count row, Count col) {
     const Value expected = answer.expected(item, row, col);
-    if (!first.empty() || norm(actual - expected) <= tolerance * tolerance * largest_square) return;
-    first = fmt::format("element ({}, {}) of a {}×{} result is {}, but must be {}", row, col,
-                        output.shape.rows, output.shape.cols, text_of(actual), text_of(expected));
+    largest_square = std::max(largest_square, norm(expected));
+    const double square = norm(actual(item, row, col) - expected);
+    if (square <= worst_square || std::isnan(worst_square)) return;
+    worst_square = square;
+    worst = {item, row, col};
   });
-  return first;
+  const double error = std::sqrt(worst_square / largest_square);
+  if (error <= answer.slack * tolerance_of(output.type)) return {error, ""};
+  return {error, fmt::format("element ({}, {}) of a {}×{} result is {}, but must be {}", worst[1],
+                             worst[2], output.shape.rows, output.shape.cols,
+                             text_of(std::apply(actual, worst)),
+                             text_of(std::apply(answer.expected, worst)))};
+}
+
+View view_of(const Operand& operand) {
+  const plan::Shape& shape = operand.shape;
+  const View view(operand.buffer, operand.type, shape.row_step == 1 ? col_major : row_major,
+                  shape.rows, shape.cols);
+  return shape.conjugate != 0 ? view.conjugated() : view;
 }
 
 bool needs_self_test(const runtime::Session& session, Launches launches) {
@@ -113,7 +128,7 @@ bool needs_self_test(const runtime::Session& session, Launches launches) {
 }
 
 void run_self_test(const runtime::Call& call, Launches launches,
-                   const std::function<KnownAnswer(SelfTest&)>& enqueue) {
+                   const std::function<KnownAnswer(SelfTest&, runtime::Call&)>& enqueue) {
   runtime::Session& session = call.session();
   std::vector<plan::KernelSpec> suspects;
   std::string names;
@@ -126,8 +141,11 @@ void run_self_test(const runtime::Call& call, Launches launches,
   }
   try {
     const std::string fault = runtime::blaming_kernels<DeviceError>(names, [&] {
-      SelfTest test(call);
-      return test.check(enqueue(test));
+      const cl::CommandQueue queue(session.context, session.device);
+      runtime::Scratch scratch(session.context, session.facts.max_allocation, 0);
+      runtime::Call inner(call, queue.get(), scratch);
+      SelfTest test(queue.get());
+      return test.check(enqueue(test, inner)).fault;
     });
     if (!fault.empty())
       throw BuildError(fmt::format("{} failed its known-answer check: {}", names, fault));

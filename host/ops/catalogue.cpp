@@ -22,16 +22,32 @@ namespace {
 constexpr KernelList products = plan::all_gemm_kernels;
 constexpr KernelList copies = plan::same_type_copy_kernels;
 constexpr bool with_half = true;
+constexpr bool not_on_clblast = false;
 
 constexpr Operation operation_table[] = {
-    {"gemm", {products}, warm_up_gemm, with_half},
-    {"rank1", {plan::rank1_kernels, copies}, warm_up_rank1, with_half},
-    {"copy", {plan::copy_kernels}, warm_up_copy, with_half},
-    {"invert", {plan::invert_kernels, products, copies}, warm_up_invert},
-    {"solve", {plan::solve_kernels, plan::invert_kernels, products, copies}},
+    {"gemm", {products}, {{{"gemm", exercise_gemm}}}, warm_up_gemm, with_half},
+    {"rank1",
+     {plan::rank1_kernels, copies},
+     {{{"rank1", exercise_rank1}, {"rank1-triangle", exercise_triangle}}},
+     warm_up_rank1,
+     with_half},
+    {"copy",
+     {plan::copy_kernels},
+     {{{"copy-fill", exercise_copy, not_on_clblast}}},
+     warm_up_copy,
+     with_half},
+    {"invert",
+     {plan::invert_kernels, products, copies},
+     {{{"invert", exercise_invert}}},
+     warm_up_invert},
+    {"solve",
+     {plan::solve_kernels, plan::invert_kernels, products, copies},
+     {{{"solve", exercise_solve}}}},
     {"refine", {plan::refine_kernels, products, copies}},
-    {"precision", {plan::probe_kernels}, nullptr, with_half},
-    {"singular-values", {plan::singular_values_kernels, copies}},
+    {"precision", {plan::probe_kernels}, {}, nullptr, with_half},
+    {"singular-values",
+     {plan::singular_values_kernels, copies},
+     {{{"singular-values", exercise_singular_values, not_on_clblast}}}},
 };
 
 }  // namespace

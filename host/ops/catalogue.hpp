@@ -6,21 +6,25 @@
 #include <string_view>
 #include <vector>
 
-#include "host/plan/launch.hpp"
-
-namespace cltile::runtime {
-class Call;
-}
+#include "host/ops/exercises.hpp"
 
 namespace cltile::ops {
 
 /// Every kernel that a planner can choose.
 using KernelList = std::vector<plan::KernelSpec> (*)(const plan::Target&, Type);
 
+/// A row of `cltile check`'s table.
+struct Exercise {
+  std::string_view name;
+  ExerciseBody* body = nullptr;
+  bool runs_on_clblast = true;
+};
+
 struct Operation {
   std::string_view name;
   /// Its own list, and those of the operations that it is built on.
   std::array<KernelList, 4> kernels;
+  std::array<Exercise, 2> exercises{};
   /// Enqueues calls of the usual shapes on operands without memory, so that their self-tests run.
   void (*warm_up)(runtime::Call&, Type) = nullptr;
   bool takes_half = false;

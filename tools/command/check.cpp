@@ -8,6 +8,7 @@
 #include <memory>
 #include <thread>
 
+#include "host/plan/family.hpp"
 #include "host/runtime/session.hpp"
 #include "tools/command/check/cells.hpp"
 #include "tools/command/options.hpp"
@@ -25,9 +26,6 @@ struct CheckArguments {
   std::string cell_file;  ///< only in the process of one cell
 };
 
-constexpr Kernels checked_families[] = {Kernels::cpu, Kernels::subgroup, Kernels::local,
-                                        Kernels::clblast};
-
 bool is_chosen(const std::vector<std::string>& chosen, std::string_view name) {
   return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
 }
@@ -36,9 +34,11 @@ bool is_chosen(const std::vector<std::string>& chosen, std::string_view name) {
 std::vector<Kernels> usable_families(const CheckArguments& arguments, const Context& context) {
   std::vector<Kernels> usable;
   const bool are_named = !arguments.families.empty();
-  for (const Kernels family : checked_families) {
+  for (const Kernels family : plan::forcible_kernels()) {
     if (!is_chosen(arguments.families, name_of(family))) continue;
-    if (!are_named && family == Kernels::cpu && context.facts().kind != DeviceKind::cpu) continue;
+    if (!are_named && family != Kernels::clblast &&
+        !plan::family_of(family).is_meant_for(context.facts()))
+      continue;
     try {
       usable.push_back(Context(context.queue(), {.kernels = family}).kernels());
     } catch (const Unsupported& error) {
@@ -59,12 +59,13 @@ std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context&
   }
   std::vector<CheckCell> cells;
   for (const Kernels family : usable_families(arguments, context)) {
-    for (const Exercise& exercise : exercises()) {
-      if (!is_chosen(arguments.operations, exercise.operation)) continue;
-      if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
-      for (const Type type : types) {
-        if (type != Type::float16 || exercise.takes_half)
-          cells.push_back({&exercise, type, family});
+    for (const ops::Operation& operation : ops::operations()) {
+      for (const ops::Exercise& exercise : operation.exercises) {
+        if (exercise.body == nullptr || !is_chosen(arguments.operations, exercise.name)) continue;
+        if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
+        for (const Type type : types) {
+          if (operation.takes(type)) cells.push_back({&exercise, type, family});
+        }
       }
     }
   }
@@ -124,8 +125,12 @@ void add_check(CLI::App& app) {
                            "Test every operation, type and kernel family on a device");
   std::vector<std::string> operations;
   std::vector<std::string> families;
-  for (const Exercise& exercise : exercises()) operations.emplace_back(exercise.operation);
-  for (const Kernels family : checked_families) families.emplace_back(name_of(family));
+  for (const ops::Operation& operation : ops::operations()) {
+    for (const ops::Exercise& exercise : operation.exercises) {
+      if (exercise.body != nullptr) operations.emplace_back(exercise.name);
+    }
+  }
+  for (const Kernels family : plan::forcible_kernels()) families.emplace_back(name_of(family));
   command.option("--operation", "NAMES", arguments->operations, "Only these operations")
       .one_of(operations);
   command.option("--type", "TYPES", arguments->types, "Only these types");

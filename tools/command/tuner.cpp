@@ -4,43 +4,15 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
-#include <random>
 
 #include "host/runtime/session.hpp"
 
 namespace cltile::command {
 namespace {
 
-using ExactVector = std::vector<std::complex<double>>;
-
-// From -2 to 2: sums of thousands of their products stay far below 2048, where half gets gaps.
-void fill_with_small_numbers(const AnyMatrix& matrix, std::minstd_rand& random) {
-  const auto memory = matrix.map_memory();
-  visit_type(real_type(matrix.type()), [&]<class Part>(Part) {
-    const std::array parts{Part(-2), Part(-1), Part(0), Part(1), Part(2)};
-    std::generate_n(static_cast<Part*>(memory.get()),
-                    matrix.element_count() * size_of(matrix.type()) / sizeof(Part),
-                    [&] { return parts[random() % parts.size()]; });
-  });
-}
-
-ExactVector times_vector(const AnyMatrix& matrix, const ExactVector& x) {
-  const auto memory = matrix.map_memory();
-  const bool by_rows = matrix.layout() == row_major;
-  const std::size_t lines = by_rows ? matrix.rows() : matrix.cols();
-  const std::size_t length = by_rows ? matrix.cols() : matrix.rows();
-  ExactVector product(matrix.rows());
-  visit_type(matrix.type(), [&]<class T>(T) {
-    const T* element = static_cast<const T*>(memory.get());
-    for (std::size_t line = 0; line < lines; ++line) {
-      for (std::size_t along = 0; along < length; ++along) {
-        const Scalar value(*element++);
-        product[by_rows ? line : along] +=
-            std::complex(value.re, value.im) * x[by_rows ? along : line];
-      }
-    }
-  });
-  return product;
+runtime::Operand laid_out(Type type, plan::Count rows, plan::Count cols, Layout layout) {
+  return layout == col_major ? runtime::Operand::without_memory(type, rows, cols)
+                             : runtime::Operand::without_memory(type, cols, rows).transposed();
 }
 
 // Every layout, with edges in each direction, and a k of several panels.
@@ -56,31 +28,26 @@ std::vector<ExactProduct> ragged_products(const Context& context, Type type) {
 
 }  // namespace
 
-ExactProduct::ExactProduct(const Context& context, Type type, std::size_t m, std::size_t n,
-                           std::size_t k, Layout a_layout, Layout b_layout)
-    : a_(context, type, m, k, a_layout),
-      b_(context, type, k, n, b_layout),
-      c_(context, type, m, n, col_major),
-      probe_(n) {
-  std::minstd_rand random;
-  fill_with_small_numbers(a_, random);
-  fill_with_small_numbers(b_, random);
-  std::ranges::generate(probe_, [&] { return static_cast<double>(1 + random() % 100'000); });
-  expected_ = times_vector(a_, times_vector(b_, probe_));
-}
+ExactProduct::ExactProduct(const Context& context, Type type, plan::Count m, plan::Count n,
+                           plan::Count k, Layout a_layout, Layout b_layout)
+    : context_(context),
+      test_(context.queue()),
+      product_{1, laid_out(type, m, k, a_layout), laid_out(type, k, n, b_layout), 0,
+               laid_out(type, m, n, col_major)},
+      answer_(runtime::translating_errors([&] { return product_.set_up(test_); })) {}
 
 bool ExactProduct::comes_out_right() const {
-  std::ranges::fill(c_.map_bytes(), std::byte{0xff});  // NaN in every type
+  fill(context_, std::numeric_limits<double>::quiet_NaN(), fallback::view_of(product_.c));
   seconds();
-  return times_vector(c_, probe_) == expected_;
+  return test_.check(answer_).fault.empty();
 }
 
 double ExactProduct::seconds() const {
-  const Context& context = c_.context();
-  context.finish();
+  using fallback::view_of;
+  context_.finish();
   const auto start = std::chrono::steady_clock::now();
-  gemm(context, 1, a_, b_, 0, c_);
-  context.finish();
+  gemm(context_, 1, view_of(product_.a), view_of(product_.b), 0, view_of(product_.c));
+  context_.finish();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
@@ -98,12 +65,16 @@ void Tuner::use(const plan::Blocking& blocking) const {
 }
 
 ExactProduct Tuner::measurable_square(std::size_t side) const {
-  if (side != 0) return {context_, type_, side, side, side};
+  const auto square_of = [&](std::size_t size) {
+    const auto n = static_cast<plan::Count>(size);
+    return ExactProduct(context_, type_, n, n, n);
+  };
+  if (side != 0) return square_of(side);
   constexpr double long_enough = 0.015;
   constexpr std::size_t largest = 4096;
   use(default_);
   for (side = 512;; side *= 2) {
-    ExactProduct square(context_, type_, side, side, side);
+    ExactProduct square = square_of(side);
     square.seconds();  // builds the kernel
     const bool next_fits = 16 * side * side * size_of(type_) <= context_.facts().max_allocation;
     if (square.seconds() >= long_enough || side == largest || !next_fits) return square;

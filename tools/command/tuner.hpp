@@ -2,26 +2,28 @@
 #pragma once
 
 #include <cltile/cltile.hpp>
-#include <complex>
 #include <vector>
 
+#include "host/ops/gemm/self_test.hpp"
 #include "host/runtime/tuning_file.hpp"
 
 namespace cltile::command {
 
-/// A product of small whole numbers, which every type computes exactly.
+/// The product of gemm's self-test, at any size and with a beta of 0.
 class ExactProduct {
  public:
-  ExactProduct(const Context& context, Type type, std::size_t m, std::size_t n, std::size_t k,
+  ExactProduct(const Context& context, Type type, plan::Count m, plan::Count n, plan::Count k,
                Layout a_layout = col_major, Layout b_layout = col_major);
 
-  /// Spoils C, multiplies, and checks that C·x is A·(B·x) for a random x.
+  /// Fills C with NaN, multiplies, and checks every element.
   bool comes_out_right() const;
   double seconds() const;
 
  private:
-  AnyMatrix a_, b_, c_;
-  std::vector<std::complex<double>> probe_, expected_;
+  Context context_;
+  fallback::SelfTest test_;
+  fallback::Product product_;
+  fallback::KnownAnswer answer_;
 };
 
 class Tuner {

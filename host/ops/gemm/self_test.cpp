@@ -14,7 +14,10 @@ KnownAnswer Product::set_up(SelfTest& test) {
   const Pattern left = left_pattern(a);
   const Pattern right(b, right_period);
   const Pattern old = old_pattern(c);
-  test.supply(a, left);
+  // The first term counts twice, or a k of whole periods would make every sum zero.
+  test.supply(a, [&](plan::Count item, plan::Count row, plan::Count col) {
+    return left(item, row, col) * (col == 0 ? 2.0 : 1.0);
+  });
   test.supply(b, right);
   test.supply(c, old);
   // A has few distinct rows and B few distinct columns, so each sum is worked out once.
@@ -22,7 +25,7 @@ KnownAnswer Product::set_up(SelfTest& test) {
   return {c, [=, *this](plan::Count item, plan::Count row, plan::Count col) mutable {
             auto& sum = sums[left.phase(item, row, 0) * right_period + right.phase(item, 0, col)];
             if (!sum) {
-              sum = 0;
+              sum = a.empty() ? 0 : left(item, row, 0) * right(item, 0, col);
               for (plan::Count p = 0; p < a.shape.cols % (left_period * right_period); ++p) {
                 *sum += left(item, row, p) * right(item, p, col);
               }

@@ -1,7 +1,6 @@
 // Running one cell of the check, here or in a process of its own.
 #include <fmt/core.h>
 
-#include <cltile/compare.hpp>
 #include <cltile/error.hpp>
 #include <nlohmann/json.hpp>
 
@@ -27,7 +26,7 @@ void restore_cell(CheckCell& cell, const std::string& saved) {
 
 void save_cell(const CheckCell& cell, const std::string& path) {
   auto result = nlohmann::json::array();
-  for (const Grid::Number value : cell.result) result.push_back({value.real(), value.imag()});
+  for (const fallback::Value value : cell.result) result.push_back({value.real(), value.imag()});
   std::string saved;
   nlohmann::json::to_cbor(
       {{"state", cell.state}, {"error", cell.error}, {"reason", cell.reason}, {"result", result}},
@@ -40,13 +39,19 @@ void run_cell(CheckCell& cell, const std::string& device) {
   try {
     // The compiler is under test too, and on PoCL storing a program means building it once more.
     const Context context({.device = device, .kernels = cell.family, .no_disk_cache = true});
-    const Attempt attempt = cell.exercise->attempt(context, cell.type);
-    const Comparison comparison =
-        compare(context, attempt.result, to_device(context, Type::complex128, attempt.answer));
-    cell.result = to_host(attempt.result).by_rows;
-    cell.error = comparison.relative_error;
-    cell.state = comparison.equal() ? State::passed : State::failed;
-    if (!comparison.equal()) cell.reason = comparison.summary;
+    runtime::translating_errors([&] {
+      fallback::SelfTest test(context.queue());
+      const fallback::KnownAnswer answer = cell.exercise->body(context, cell.type, test);
+      const fallback::Values result = test.read(answer.output);
+      for (plan::Count row = 0; row < answer.output.shape.rows; ++row) {
+        for (plan::Count col = 0; col < answer.output.shape.cols; ++col)
+          cell.result.push_back(result(0, row, col));
+      }
+      const fallback::Deviation deviation = test.check(answer);
+      cell.error = deviation.error;
+      cell.reason = deviation.fault;
+    });
+    cell.state = cell.reason.empty() ? State::passed : State::failed;
   } catch (const Error& error) {
     cell.state = error.status() == CLTILE_UNSUPPORTED ? State::unsupported : State::failed;
     cell.reason = error.what();
@@ -57,7 +62,7 @@ void run_cell_apart(CheckCell& cell, const std::string& device) {
   const WorkFolder folder;
   std::vector<std::string> words{own_program(),
                                  "check",
-                                 fmt::format("--operation={}", cell.exercise->operation),
+                                 fmt::format("--operation={}", cell.exercise->name),
                                  fmt::format("--type={}", name_of(cell.type)),
                                  fmt::format("--kernels={}", name_of(cell.family)),
                                  "--save-cell=" + folder.path("cell")};

@@ -4,7 +4,7 @@
 #include <iosfwd>
 #include <string>
 
-#include "tools/command/check/exercises.hpp"
+#include "host/ops/catalogue.hpp"
 
 namespace cltile::command {
 
@@ -12,14 +12,14 @@ namespace cltile::command {
 struct CheckCell {
   enum class State { not_run, passed, failed, unsupported };
 
-  const Exercise* exercise;
+  const ops::Exercise* exercise;
   Type type;
   Kernels family;
 
   State state = State::not_run;
   double error = 0;      ///< relative to the answer's largest element
   std::string reason{};  ///< why it failed or is unsupported
-  std::vector<Grid::Number> result{};
+  std::vector<fallback::Value> result{};
 
   /// "gemm float cpu"
   std::string name() const;

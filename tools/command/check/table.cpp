@@ -17,9 +17,9 @@ using CheckRow = std::map<Kernels, const CheckCell*>;
 std::string difference_from_clblast(const CheckRow& row) {
   const auto clblast = row.find(Kernels::clblast);
   if (clblast == row.end() || clblast->second->state != CheckCell::State::passed) return "-";
-  const std::vector<Grid::Number>& reference = clblast->second->result;
+  const std::vector<fallback::Value>& reference = clblast->second->result;
   double largest = 0;
-  for (const Grid::Number value : reference) largest = std::max(largest, std::abs(value));
+  for (const fallback::Value value : reference) largest = std::max(largest, std::abs(value));
   std::optional<double> difference;
   for (const auto& [family, cell] : row) {
     if (family == Kernels::clblast) continue;
@@ -47,7 +47,7 @@ void print_reasons(std::ostream& out, std::span<const CheckCell> cells) {
 }  // namespace
 
 std::string CheckCell::name() const {
-  return fmt::format("{} {} {}", exercise->operation, name_of(type), name_of(family));
+  return fmt::format("{} {} {}", exercise->name, name_of(type), name_of(family));
 }
 
 std::string CheckCell::verdict() const {
@@ -62,7 +62,7 @@ std::string CheckCell::verdict() const {
 
 void print_cells(std::ostream& out, std::span<const CheckCell> cells) {
   std::set<Kernels> families;
-  std::map<std::pair<const Exercise*, Type>, CheckRow> rows;
+  std::map<std::pair<const ops::Exercise*, Type>, CheckRow> rows;
   for (const CheckCell& cell : cells) {
     families.insert(cell.family);
     rows[{cell.exercise, cell.type}][cell.family] = &cell;
@@ -83,7 +83,7 @@ void print_cells(std::ostream& out, std::span<const CheckCell> cells) {
     const auto verdict = [&](Kernels family) {
       return row.contains(family) ? row.at(family)->verdict() : "-";
     };
-    print_row(entry.first.first->operation, name_of(entry.first.second), verdict,
+    print_row(entry.first.first->name, name_of(entry.first.second), verdict,
               difference_from_clblast(row));
   }
   print_reasons(out, cells);
