@@ -7,16 +7,33 @@
 namespace cltile::plan {
 namespace {
 
-// Intel counts each vector engine as a compute unit, and the others a core with many of them.
-bool counts_engines(const Target& target) {
-  return target.facts->vendor == Vendor::intel && target.facts->kind == DeviceKind::gpu;
+// What a driver counts as one compute unit, on the maker's slower models.
+struct ComputeUnit {
+  double lanes;      // float multiply-adds per clock
+  Count busy_items;  // the work-items that keep them busy
+};
+
+bool is_intel_on_mesa(const DeviceFacts& facts) {
+  return facts.vendor == Vendor::intel && facts.platform == "rusticl";
 }
 
-// Float multiply-adds per clock, on the maker's slower models.
-double lanes_per_unit(const Target& target) {
-  if (counts_engines(target)) return 8;
-  const Vendor vendor = target.facts->vendor;
-  return vendor == Vendor::nvidia || vendor == Vendor::amd ? 64 : 16;
+ComputeUnit compute_unit_of(const DeviceFacts& facts) {
+  const bool is_intel_cpu = facts.vendor == Vendor::intel && facts.kind != DeviceKind::gpu;
+  switch (is_intel_cpu ? Vendor::other : facts.vendor) {
+    // Intel's driver counts vector engines, and Mesa counts subslices of eight or more.
+    case Vendor::intel: return is_intel_on_mesa(facts) ? ComputeUnit{64, 384} : ComputeUnit{8, 48};
+    case Vendor::nvidia:
+    case Vendor::amd: return {64, 256};
+    case Vendor::apple:
+    case Vendor::qualcomm: return {96, 1024};
+    default: return {16, 256};
+  }
+}
+
+// Adreno reports 1 MHz, and Mesa reports 400 MHz for every Intel GPU.
+double hertz_of(const DeviceFacts& facts) {
+  const bool is_made_up = facts.clock_mhz < 100 || is_intel_on_mesa(facts);
+  return 1e6 * (is_made_up ? 700 : std::clamp(facts.clock_mhz, 300U, 3000U));
 }
 
 // No query gives the rate of double, so assume that of the cards that drive displays.
@@ -30,12 +47,12 @@ double slowdown(const Target& target, Type type) {
 }  // namespace
 
 Count busy_work_items(const Target& target) {
-  return target.compute_units() * (counts_engines(target) ? 48 : 256);
+  return target.compute_units() * compute_unit_of(*target.facts).busy_items;
 }
 
 double launch_budget(const Target& target, Type type) {
-  const double hertz = std::clamp(target.facts->clock_mhz, 300U, 3000U) * 1e6;
-  const double peak = static_cast<double>(target.compute_units()) * lanes_per_unit(target) * hertz;
+  const double peak = static_cast<double>(target.compute_units()) *
+                      compute_unit_of(*target.facts).lanes * hertz_of(*target.facts);
   return peak / slowdown(target, type) * tuning_of(target).launch_seconds;
 }
 

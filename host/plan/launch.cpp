@@ -17,6 +17,8 @@ KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Targe
                 {"FMA", target.uses_fma(type)},
                 {"WIDTH", width}});
   if (target.simd != 0) *this = with({{"SIMD", target.simd}});
+  // CLBlast found that Adreno runs a kernel slower if it states the size of its work-groups.
+  if (target.facts->vendor == Vendor::qualcomm) *this = with({{"UNSTATED_GROUP", 1}});
 }
 
 KernelSpec KernelSpec::with(std::initializer_list<Define> defines) const {

@@ -7,15 +7,14 @@
 #include <string_view>
 
 #include "host/plan/launch.hpp"
+#include "host/runtime/devices.hpp"
 #include "host/runtime/opencl.hpp"
 
 namespace cltile::runtime {
 
 /// PoCL makes a kernel's machine code when it is launched, and a binary holds only what has been
 /// made by the time it is asked for.
-inline bool compiles_at_launch(const DeviceFacts& facts) {
-  return facts.platform == "Portable Computing Language";
-}
+inline bool compiles_at_launch(const DeviceFacts& facts) { return facts.platform == pocl_platform; }
 
 /// Without this option, some drivers print a count of warnings to standard error.
 inline constexpr std::string_view without_warnings = "-w";

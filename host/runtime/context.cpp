@@ -1,5 +1,6 @@
 #include <cltile/context.hpp>
 
+#include "host/runtime/event.hpp"
 #include "host/runtime/session.hpp"
 
 namespace cltile {
@@ -19,12 +20,7 @@ Kernels Context::kernels() const {
 }
 
 void Context::finish() const {
-  if (session_->options.verify) {
-    // Verify mode flushes, and Mesa 22.3's clFinish waits only for what has not been flushed.
-    runtime::check(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, nullptr),
-                   "clEnqueueMarkerWithWaitList");
-  }
-  runtime::check(clFinish(queue()), "clFinish");
+  runtime::check(runtime::finish_queue(queue(), facts()), "clFinish");
   session_->report_finished_calls();
 }
 

@@ -28,4 +28,14 @@ cl_int runtime::status_of(Handle<cl_event> event) {
   return status;
 }
 
+cl_int runtime::finish_queue(cl_command_queue queue, const DeviceFacts& facts) {
+  // Its clFinish waits only for the last command that it flushes itself. Others are spared the
+  // cost.
+  const cl_int marked = facts.platform == "rusticl"
+                            ? clEnqueueMarkerWithWaitList(queue, 0, nullptr, nullptr)
+                            : CL_SUCCESS;
+  const cl_int finished = clFinish(queue);
+  return marked != CL_SUCCESS ? marked : finished;
+}
+
 }  // namespace cltile

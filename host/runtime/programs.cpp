@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view how_to_rebuild = "Rebuild it with `cltile compile --from OLD -o NEW`";
 
 // Which Intel GPU a binary from ocloc suits is left to the driver, which checks it when loading.
+// It holds no SPIR-V, from which the driver would silently compile it for another.
 std::string foreignness(const Bundle& bundle, const DeviceFacts& facts, const Compiler& compiler) {
   switch (bundle.format) {
     case ProgramFormat::device:
@@ -41,6 +42,15 @@ std::size_t drop_stale_programs(Bundle& bundle) {
   });
 }
 
+// With a cache that it cannot write to, PoCL fails every build and does not say why. That is no
+// fault of the kernel, so no other family is tried.
+void require_working_pocl(const Compiler& compiler, const plan::KernelSpec& spec) try {
+  compiler.from_source(spec, fmt::format("__kernel void {}(int unused) {{}}", spec.name()),
+                       without_warnings);
+} catch (const BuildError&) {
+  throw Unsupported(fmt::format("PoCL cannot build even an empty program. {}", pocl_cache_advice));
+}
+
 std::string name_of_bundle(const ContextOptions& options) {
   if (options.bundle.data() != nullptr) return "the bundle in memory";
   return options.bundle_file.empty() ? "" : "the bundle " + options.bundle_file;
@@ -51,6 +61,7 @@ std::string name_of_bundle(const ContextOptions& options) {
 Programs::Programs(cl::Context context, cl::Device device, const DeviceFacts& facts,
                    const ContextOptions& options, Log& log)
     : compiler_(std::move(context), std::move(device)),
+      is_pocl_(facts.platform == pocl_platform),
       may_compile_(!options.no_compile),
       bundle_name_(name_of_bundle(options)) {
   if (!bundle_name_.empty()) open_bundle(facts, options, log);
@@ -169,8 +180,13 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
     throw BuildError(
         fmt::format("no_compile forbids building {}, and {}", program_name(spec), lack));
   }
-  return cache_ ? cache_->build(key, spec, source)
-                : compiler_.from_source(spec, source, without_warnings);
+  try {
+    return cache_ ? cache_->build(key, spec, source)
+                  : compiler_.from_source(spec, source, without_warnings);
+  } catch (const BuildError&) {
+    if (is_pocl_) require_working_pocl(compiler_, spec);
+    throw;
+  }
 }
 
 }  // namespace cltile::runtime

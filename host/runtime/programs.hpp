@@ -46,6 +46,7 @@ class Programs {
   BuiltKernel from_cache_or_source(const plan::KernelSpec& spec) const;
 
   Compiler compiler_;
+  bool is_pocl_;
   bool may_compile_;
   std::string bundle_name_;
   std::unique_ptr<Bundle> bundle_;      // null for none; holds only the programs that still match

@@ -27,13 +27,17 @@ void expand_into(std::string& source, std::string_view path, std::set<std::strin
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (line.starts_with(include)) {
       expand_into(source, line.substr(include.size(), line.rfind('"') - include.size()), once);
-      source += fmt::format("#line {} \"{}\"", number + 1, path);
     } else if (line.starts_with("#pragma once")) {
       once.insert(path);
     } else {
       source += line;
     }
     source += '\n';
+    // The marks of an #include are skipped with its branch, while its lines still count.
+    const bool ends_branch = line.starts_with("#el") || line.starts_with("#endif");
+    if (line.starts_with(include) || (ends_branch && !line.ends_with('\\'))) {
+      source += fmt::format("#line {} \"{}\"\n", number + 1, path);
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 // Spellings that every kernel uses.
 //
-//   GROUP  the work-items in a work-group. Every launch is one-dimensional.
-//   SIMD   if defined, the lanes that an Intel GPU must compile for
+//   GROUP           the work-items in a work-group. Every launch is one-dimensional.
+//   SIMD            if defined, the lanes that an Intel GPU must compile for
+//   UNSTATED_GROUP  if defined, the compiler is not told GROUP, though each launch has that size
 #pragma once
 
 #include "abi/abi.h"
@@ -27,7 +28,12 @@
 #else
 #define REQUIRED_SIMD
 #endif
-#define KERNEL __kernel REQUIRED_SIMD __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#ifdef UNSTATED_GROUP
+#define REQUIRED_GROUP
+#else
+#define REQUIRED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
+#define KERNEL __kernel REQUIRED_SIMD REQUIRED_GROUP void
 
 // Unlike get_group_id, this counts on across the launches that a long job is cut into.
 // Unlike get_global_id, it lets a GPU's compiler keep one copy for the whole group.

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "host/runtime/devices.hpp"
+#include "host/runtime/event.hpp"
 #include "host/runtime/options.hpp"
 #include "tests/support/device_matrix.hpp"
 #include "tests/support/errors.hpp"
@@ -36,6 +37,15 @@ class DeviceChoice : public testing::Test {
 };
 
 TEST_F(DeviceChoice, PrefersACardThenAnIntegratedGpuThenACpu) {
+  for (; !all.empty(); all.pop_back()) EXPECT_EQ(chosen(""), all.back().facts.name);
+}
+
+TEST_F(DeviceChoice, PrefersAnyDeviceThatRunsEveryKernel) {
+  all = {described("Radeon", "Clover", DeviceKind::gpu, 36, false),
+         described("llvmpipe (LLVM 15)", "rusticl", DeviceKind::cpu, 8, true),
+         described("Celeron", "PoCL", DeviceKind::cpu, 2, true)};
+  all[0].facts.version = "OpenCL 1.1 Mesa 22.3.6";
+  EXPECT_EQ(chosen("clover"), "Radeon");
   for (; !all.empty(); all.pop_back()) EXPECT_EQ(chosen(""), all.back().facts.name);
 }
 
@@ -75,6 +85,18 @@ TEST(FindDeviceDeathTest, WithNoDriverTheMessageSaysWhatToInstall) {
   };
   EXPECT_EXIT(attempt(), testing::ExitedWithCode(0), "no OpenCL device. Install .*pocl-opencl-icd");
   std::filesystem::remove(empty);
+}
+
+// On Mesa 22.3, a bare clFinish returns at once after a flush.
+TEST(Finish, EdgeWaitsForCommandsThatWereFlushed) {
+  const Context& context = shared_context();
+  const Matrix<float> a(context, 1500, 1500);
+  for (int round = 0; round < 5; ++round) {
+    const Event filled = fill(context, 1.0F, a);
+    ASSERT_EQ(clFlush(context.queue()), CL_SUCCESS);
+    context.finish();
+    EXPECT_EQ(runtime::status_of(filled), CL_COMPLETE);
+  }
 }
 
 TEST(Options, AVariableFillsOnlyWhatIsLeftAtItsDefault) {

@@ -2,7 +2,9 @@
 
 #include <cltile/device.hpp>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "host/ops/catalogue.hpp"
 #include "host/runtime/bundle.hpp"
 #include "host/runtime/text.hpp"
 #include "tests/command/process.hpp"
@@ -85,9 +87,54 @@ TEST_F(Compile, OclocBuildsForAGpuThatIsNotThere) {
   for (const auto& [name, binary] : bundle.programs) {
     EXPECT_THAT(name, HasSubstr("-DEMULATED=1"));
     EXPECT_THAT(binary.bytes, testing::StartsWith("\177ELF"));
+    EXPECT_EQ(binary.bytes.find("\x03\x02\x23\x07"), std::string::npos) << "SPIR-V in " << name;
   }
   if (find_device().facts.kind == DeviceKind::cpu) {
     expect_failure("cp x.csv a.csv && " + update, 2, "it is for the Intel GPU tgllp");
+  }
+}
+
+TEST_F(Compile, FindsTheOutputOfOcloc23AndLater) {
+  folder.write("ocloc", R"(#!/bin/sh
+while [ $1 != -out_dir ]; do shift; done
+case $4 in *.out | *.exe) echo >$2/$4 ;; *) echo >$2/$4.bin ;; esac
+)");
+  output_of("chmod +x ocloc && PATH=$PWD:$PATH " + compile + "--target lnl-m -o bundle");
+  EXPECT_FALSE(runtime::read_bundle(folder.path("bundle")).programs.empty());
+}
+
+TEST_F(Compile, AnAbsentGpuGetsTheProgramsThatItsDriverWillAskFor) {
+  // As Intel's driver describes an 80-unit Iris Xe.
+  const FormatClaims full{
+      .supported = true, .denormals = true, .fused_multiply_add = true, .vector_width = 1};
+  const DeviceFacts facts{.name = "Intel(R) Iris(R) Xe Graphics",
+                          .platform = "Intel(R) OpenCL HD Graphics",
+                          .driver = "22.43",
+                          .version = "OpenCL 3.0 NEO",
+                          .kind = DeviceKind::gpu,
+                          .vendor = Vendor::intel,
+                          .compute_units = 80,
+                          .clock_mhz = 1100,
+                          .max_group_size = 512,
+                          .local_memory = 65536,
+                          .global_memory = 6ULL << 30,
+                          .max_allocation = 3ULL << 30,
+                          .shares_host_memory = true,
+                          .fp16 = full,
+                          .fp32 = full,
+                          .fp64 = {},
+                          .intel_subgroups = true,
+                          .subgroup_sizes = {8, 16, 32}};
+  output_of(
+      "CLTILE_KERNELS= CLTILE_FLUSH_DENORMALS= cltile compile --target tgllp --emit-source out");
+  std::set<std::string> planned;
+  for (const auto& program : nlohmann::json::parse(folder.read("out/programs.json"))) {
+    planned.insert(program["kernel"].get<std::string>() + program["options"].get<std::string>());
+  }
+  for (const auto& kernel :
+       plan::kernels_for(plan::make_target(facts), plan::operation_names(), all_types)) {
+    EXPECT_THAT(planned, testing::Contains(testing::StartsWith(std::string(kernel.name()) +
+                                                               kernel.build_options())));
   }
 }
 
@@ -104,7 +151,7 @@ TEST_F(Compile, EmitsSourcesThatStandAlone) {
   for (const auto& program : programs) {
     const std::string source = folder.read("out/" + program["file"].get<std::string>());
     EXPECT_THAT(source, HasSubstr("KERNEL " + program["kernel"].get<std::string>() + '('));
-    EXPECT_THAT(source, testing::Not(HasSubstr("#include")));
+    EXPECT_THAT(source, testing::Not(HasSubstr("#include \"")));
     EXPECT_THAT(program["options"].get<std::string>(), testing::EndsWith(" -g -DMY_MARK=1"));
   }
 }

@@ -15,6 +15,7 @@
 #include "host/ops/rank1/plan.hpp"
 #include "host/ops/refine/plan.hpp"
 #include "host/ops/svd/plan.hpp"
+#include "host/plan/gpu_pace.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
 
@@ -140,6 +141,12 @@ TEST_P(GpuPlans, LaunchesStayUnderTheHangCheck) {
   }
 }
 
+TEST_P(GpuPlans, TheEstimatedRateIsNearTheTrueOneWhateverTheDriverCounts) {
+  const double gflops = 2e-9 * launch_budget(target, Type::float32) / Tuning().launch_seconds;
+  EXPECT_LT(gflops, 1.1 * GetParam().float_gflops);
+  EXPECT_GT(gflops, GetParam().float_gflops / 4);
+}
+
 TEST_P(GpuPlans, TilesFitLocalMemory) {
   for (const Type type : all_types) {
     for (const KernelSpec& kernel : catalogue_of("gemm", type)) {
@@ -221,9 +228,10 @@ TEST_P(GpuPlans, LargeSquaresTakeTheLargestTileOfTheRightFamily) {
   EXPECT_EQ(define_of(kernel, "SUBGROUP"), GetParam().smallest_subgroup);
   const Count sums =
       define_of(kernel, "VECTORS") * define_of(kernel, "WIDTH") * define_of(kernel, "COLUMNS");
+  const bool is_mobile = facts.vendor == Vendor::arm || facts.vendor == Vendor::qualcomm;
   const Count local_sums = facts.vendor == Vendor::nvidia ? 128
                            : facts.vendor == Vendor::amd  ? 64
-                           : facts.vendor == Vendor::arm  ? 16
+                           : is_mobile                    ? 16
                                                           : 32;
   EXPECT_EQ(sums, facts.intel_subgroups ? 512 / GetParam().smallest_subgroup : local_sums);
 }

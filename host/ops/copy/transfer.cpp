@@ -6,6 +6,7 @@
 #include "host/core/checks.hpp"
 #include "host/core/strips.hpp"
 #include "host/ops/steps.hpp"
+#include "host/runtime/event.hpp"
 
 namespace cltile {
 namespace ops {
@@ -55,7 +56,8 @@ Event transfer(const Checks& checks, const View& view, Byte* host, const WaitLis
   } catch (const InvalidArgument&) {
     throw;
   } catch (const Error&) {
-    clFinish(checks.context().queue());  // strips that were enqueued still use the host's memory
+    // Strips that were enqueued still use the host's memory.
+    runtime::finish_queue(checks.context().queue(), checks.context().facts());
     throw;
   }
   done.wait();

@@ -18,7 +18,10 @@ namespace {
 using runtime::ProgramFormat;
 using ToolWords = std::vector<std::string>;
 
-// Runs the commands in turn. They make the file "program" from "kernel.cl".
+// From version 23 on, ocloc adds ".bin" to a name, unless it has this ending.
+constexpr const char* tool_output = "program.out";
+
+// Runs the commands in turn. They make that file from "kernel.cl".
 CompiledProgram compile_with_tools(const plan::KernelSpec& kernel, const WorkFolder& folder,
                                    const std::vector<ToolWords>& commands) {
   formats::write_atomically(folder.path("kernel.cl"), runtime::expanded_source(kernel.file()));
@@ -30,7 +33,7 @@ CompiledProgram compile_with_tools(const plan::KernelSpec& kernel, const WorkFol
     succeeded = result.succeeded;
     if (!succeeded) break;
   }
-  program.bytes = folder.read("program");
+  program.bytes = folder.read(tool_output);
   if (!succeeded || program.bytes.empty()) {
     throw BuildError(
         fmt::format("{} failed to build:\n{}", runtime::program_name(kernel), program.log));
@@ -85,10 +88,11 @@ Toolchain ocloc_toolchain(const std::string& gpu) {
   }
   const auto compile = [=](const plan::KernelSpec& kernel, const std::string& options) {
     const WorkFolder folder;
+    // Given SPIR-V too, another GPU's driver would compile it, in spite of no_compile.
     return compile_with_tools(
         kernel, folder,
         {{ocloc, "compile", "-q", "-file", folder.path("kernel.cl"), "-device", gpu, "-out_dir",
-          folder.path(), "-output", "program", "-output_no_suffix", "-options",
+          folder.path(), "-output", tool_output, "-output_no_suffix", "-exclude_ir", "-options",
           kernel.build_options() + ' ' + options}});
   };
   return {ProgramFormat::intel_gpu, gpu, true, compile};
@@ -104,10 +108,11 @@ Toolchain spirv_toolchain(const DeviceFacts& planned_for) {
         "-include opencl-c.h " +
         kernel.build_options() + ' ' + options);
     clang.insert(clang.begin(), {tools.first, folder.path("kernel.cl"), "-o", folder.path("ir")});
-    return compile_with_tools(kernel, folder,
-                              {clang,
-                               {tools.second, folder.path("ir"), "--spirv-max-version=1.2",
-                                "--spirv-ext=+SPV_INTEL_subgroups", "-o", folder.path("program")}});
+    return compile_with_tools(
+        kernel, folder,
+        {clang,
+         {tools.second, folder.path("ir"), "--spirv-max-version=1.2",
+          "--spirv-ext=+SPV_INTEL_subgroups", "-o", folder.path(tool_output)}});
   };
   return {ProgramFormat::spirv, planned_for.name, true, compile};
 }
@@ -118,15 +123,16 @@ std::optional<DeviceFacts> intel_gpu_named(const std::string& name) {
     std::string_view names;
     bool lost_fp64 = false;
   };
-  constexpr Generation generations[] = {{"skl", "bdw skl kbl cfl apl glk"},
-                                        {"skl", "icllp ehl", true},
-                                        {"tgllp", "tgllp rkl adl-s adl-p adl-n dg1"},
-                                        {"dg2", "dg2"},
-                                        {"pvc", "pvc"}};
+  constexpr Generation generations[] = {{"UHD 630", "bdw skl kbl cfl apl glk"},
+                                        {"UHD 630", "icllp ehl", true},
+                                        {"Iris Xe", "tgllp rkl adl-s adl-p adl-n rpl-s rpl-p dg1"},
+                                        {"Arc A770", "dg2"},
+                                        {"Meteor Lake", "mtl-u mtl-h arl-s arl-u arl-h"},
+                                        {"Lunar Lake", "pvc lnl-m bmg-g21 ptl-u ptl-h"}};
   for (const auto& [like, names, lost_fp64] : generations) {
     if (std::ranges::count(words_of(names), name) == 0) continue;
     DeviceFacts facts =
-        std::ranges::find(plan::recorded_gpus, like, &plan::RecordedGpu::compiler_target)->facts();
+        std::ranges::find(plan::recorded_gpus, like, &plan::RecordedGpu::name)->facts();
     facts.name = name;
     if (lost_fp64) facts.fp64 = {};
     return facts;
