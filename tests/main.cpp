@@ -15,5 +15,7 @@ int main(int argc, char** argv) {
   // A broken kernel would otherwise pass its tests on the family behind it.
   setenv("CLTILE_NO_FALLBACK", "1", 1);
   testing::InitGoogleMock(&argc, argv);
+  // A test program that a test starts must not add its cases to this one's report.
+  unsetenv("GTEST_OUTPUT");
   return RUN_ALL_TESTS();
 }

@@ -20,5 +20,8 @@ add_executable(cltile_command ${command_sources})
 cltile_conventions(cltile_command)
 target_link_libraries(cltile_command PRIVATE
   cltile_benchmark cltile_formats cltile_internal cltile_kernels CLI11::CLI11)
+# Fully optimising CLI11 takes longer than building the library, and it only reads the arguments.
+set_source_files_properties(command/subcommand.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 set_target_properties(cltile_command PROPERTIES OUTPUT_NAME cltile EXPORT_NAME command)
 add_executable(cltile::command ALIAS cltile_command)

@@ -1,3 +1,2 @@
-cltile_add_tests(guest LIBRARIES ${CMAKE_DL_LIBS})
-# Gives PoCL two devices. Other runtimes ignore it.
-set_tests_properties(guest PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+# The variable gives PoCL two devices. Other runtimes ignore it.
+cltile_add_tests(guest LIBRARIES ${CMAKE_DL_LIBS} ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2154
 # The packages that each job needs, by their Debian and Ubuntu names, and how they get installed.
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libclblast-dev
@@ -48,4 +48,23 @@ install_missing() {
 
 unchecked_packages() {
   uses_apt || echo "Install your system's equivalents of these Debian packages: ${required[*]}"
+}
+
+# Two optional runtimes come from conda-forge: Intel's for CPUs, and NVIDIA's ptxas.
+intel_runtime=${CLTILE_TEST_INTEL_RUNTIME:-$toolbox/intel-opencl}
+cuda_tools=$toolbox/cuda-tools
+
+install_optional_runtimes() {
+  require "${optional_packages[@]}"
+  [[ -f $intel_runtime/etc/OpenCL/vendors/intel-ocl-cpu.icd ]] ||
+    install_from_conda "$intel_runtime" intel-opencl-rt
+  have ptxas || [[ -x $cuda_tools/bin/ptxas ]] ||
+    install_from_conda "$cuda_tools" cuda-nvcc-tools --no-deps
+}
+
+# install_from_conda FOLDER PACKAGE [OPTION...]
+install_from_conda() {
+  have micromamba || die "$2 comes from conda-forge, so install micromamba. See docs/building.md"
+  say "installing $2 into $1"
+  micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}" >&2
 }
