@@ -69,6 +69,35 @@ TEST_F(Driver, OneRefusalIsNotHeldAgainstAKernel) {
   EXPECT_THAT(fallbacks(context), IsEmpty());
 }
 
+TEST_F(Driver, EveryKernelOfEveryOperationRunsInASelfTestFirst) {
+  const Context context = falling_back();
+  Random random(13);
+  const auto matrices = [&](std::size_t rows, std::size_t cols, std::size_t batch = 1) {
+    std::vector<HostMatrix> items;
+    while (items.size() < batch) items.push_back(random_matrix(random, Type::float32, rows, cols));
+    return DeviceMatrix(Type::float32, items);
+  };
+  for (const auto [m, n, k] :
+       {std::array{70U, 50U, 60U}, {2U, 2U, 2U}, {3U, 3U, 20000U}, {9U, 9U, 0U}}) {
+    gemm(context, 1, matrices(k, m).transposed(), matrices(k, n), 2, matrices(m, n));
+    rank1_update(context, 1, matrices(m, 1), matrices(900, 1), matrices(m, 900));
+  }
+  for (const auto [n, batch] : {std::array<std::size_t, 2>{3, 100},
+                                {40, 1},
+                                {first_blocked_size(Type::float32, context), 1}}) {
+    const DeviceMatrix a = matrices(n, n, batch);
+    solve(context, a, matrices(n, 2, batch), matrices(n, 2, batch));
+    singular_values(context, a);
+    invert(context, a, a, {.refine = true});
+  }
+  singular_values(context, matrices(20000, 3));
+  EXPECT_GT(driver.first_queues.size(), 10);
+  for (const auto& [kernel, queue] : driver.first_queues) {
+    EXPECT_NE(queue, context.queue())
+        << cl::Kernel(kernel, true).getInfo<CL_KERNEL_FUNCTION_NAME>();
+  }
+}
+
 // Its kernel for a CPU is one that only operands at far offsets get, and samples have none.
 struct FarFillStep : fallback::Fill {
   static constexpr auto last_resort = fallback::LastResort::local_family;

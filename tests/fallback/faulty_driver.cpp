@@ -91,6 +91,7 @@ testing::Matcher<Fallback> is_switch(const char* operation, Kernels from, Kernel
   if (faults != nullptr) {
     const std::string name = name_of_kernel(kernel);
     if (const cl_int code = faults->on_launch(name); code != CL_SUCCESS) return code;
+    faults->first_queues.emplace(kernel, queue);
     if (name == faults->idle_kernel)
       return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 
@@ -27,6 +28,8 @@ struct FaultyDriver {
   /// As on an Intel GPU, kernels need the option for large buffers to be given this one.
   cl_mem large_buffer = nullptr;
   std::set<cl_program> built_for_large_buffers;
+  /// Each kernel's first queue.
+  std::map<cl_kernel, cl_command_queue> first_queues;
 };
 
 /// A context on the shared queue that is free to fall back, unless `options` say otherwise.
