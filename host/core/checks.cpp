@@ -4,6 +4,8 @@
 #include <cltile/error.hpp>
 #include <cmath>
 
+#include "host/plan/tiny_scalars.hpp"
+
 namespace cltile::ops {
 namespace {
 
@@ -191,12 +193,13 @@ Scalar Checks::scalar(std::string_view name, Scalar value, Type type) const {
     refuse("{} is {}{:+}i, but the matrices are {}, so it must be real", name, value.re, value.im,
            name_of(type));
   }
-  if (real_type(type) == Type::float64) return value;
+  const auto format = format_of(computed_type(type));
   for (const double part : {value.re, value.im}) {
-    if (std::isfinite(part) && std::abs(part) > std::numeric_limits<float>::max()) {
-      refuse("{} has the part {}, which overflows a float", name, part);
+    if (std::isfinite(part) && std::abs(part) > format.largest) {
+      refuse("{} has the part {}, which overflows a {}", name, part, name_of(format.type));
     }
   }
+  if (format.type == Type::float64 || plan::doublings_to_normal(value, type) > 0) return value;
   return {static_cast<float>(value.re), static_cast<float>(value.im)};
 }
 

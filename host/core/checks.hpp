@@ -38,7 +38,7 @@ class Checks {
   void apart(Checked& input, const Checked& output) const;
   void no_overlap(const Checked& first, const Checked& second) const;
   void square(const Checked& matrix) const;
-  /// Returns the value as the type's arithmetic will see it.
+  /// Returns the value as the type's arithmetic will see it. A tiny one is kept whole.
   Scalar scalar(std::string_view name, Scalar value, Type type) const;
 
   /// Adds to the description something that was not checked here.

@@ -27,7 +27,7 @@ constexpr bool not_on_clblast = false;
 constexpr Operation operation_table[] = {
     {"gemm", {products}, {{{"gemm", exercise_gemm}}}, warm_up_gemm, with_half},
     {"rank1",
-     {plan::rank1_kernels, copies},
+     {plan::rank1_kernels, copies, plan::scaling_kernels},
      {{{"rank1", exercise_rank1}, {"rank1-triangle", exercise_triangle}}},
      warm_up_rank1,
      with_half},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/ops/rank1/plan.hpp"
+#include "host/plan/tiny_scalars.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile::ops {
@@ -14,6 +15,11 @@ enum class GemmBy { first_that_works, clblast };
 /// C = alpha·A·B + beta·C
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
                   GemmBy by = GemmBy::first_that_works);
+
+/// A = 2^-times · A
+inline void enqueue_halving(Call& call, const Operand& a, int times) {
+  enqueue_gemm(call, 0, a, a, plan::doubled(1, -times), a);
+}
 
 using abi::Rank1Part;
 

@@ -71,6 +71,16 @@ bool adjoint_product_is_exact(std::mt19937& random) {
   return c.elements == expected.elements;
 }
 
+TEST(BlasScalars, MayBeSubnormal) {
+  const float large = 0x1p50F;
+  float c = 0x1p100F;
+  cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 1, 1, 1, 0x1p-148F, &large, 1, &large, 1,
+              0x1p-149F, &c, 1);
+  EXPECT_EQ(c, 0x1.8p-48F);
+  cblas_sger(CblasColMajor, 1, 1, 0x1p-149F, &large, 1, &large, 1, &c, 1);
+  EXPECT_EQ(c, 0x1p-47F);
+}
+
 TEST(BlasBlocks, ProductsAreExactFromManyThreads) {
   ASSERT_EQ(memory_is_scarce, 0);
   std::vector<std::future<int>> threads;

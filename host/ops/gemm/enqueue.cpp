@@ -89,6 +89,23 @@ void enqueue_product(Call& call, const fallback::Product& product) {
   }
 }
 
+// Whatever the halved A loses to underflow is too small to show in C, since alpha is still tiny.
+void multiply_with_tiny_alpha(Call& call, const fallback::Product& product) {
+  const auto anywhere = [](const Operand&) { return true; };
+  const auto multiply = [](Call& inner, const fallback::Product& block) {
+    const auto& [alpha, a, b, beta, c] = block;
+    const int times = plan::doublings_to_normal(alpha, c.type);
+    const auto halved = inner.scratch_matrix(a.type, a.shape.rows, a.shape.cols, a.shape.batch);
+    enqueue_copy(inner, a, halved.operand());
+    enqueue_halving(inner, halved.operand(), times);
+    enqueue_gemm(inner, plan::doubled(alpha, times), halved.operand(), b, beta, c);
+  };
+  constexpr plan::Count side = 512;
+  const auto [m, n, k, batch] = product.extents();
+  const plan::Count items = std::max<plan::Count>(side * side / (m * std::max(n, k)), 1);
+  multiply_in_blocks(call, product, {side, side, side, items}, {anywhere, anywhere, multiply});
+}
+
 }  // namespace
 
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
@@ -97,6 +114,14 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
   if (c.shape.runs_along_rows()) {  // Cᵀ = Bᵀ·Aᵀ
     a = std::exchange(b, a.transposed()).transposed();
     c = c.transposed();
+  }
+  if (const int times = plan::doublings_to_normal(beta, c.type); times > 0) {
+    enqueue_halving(call, c, times);
+    beta = plan::doubled(beta, times);
+  }
+  if (const int times = plan::doublings_to_normal(alpha, c.type); times > 0 && !a.empty()) {
+    if (!is_storage_only(c.type)) return multiply_with_tiny_alpha(call, {alpha, a, b, beta, c});
+    alpha = plan::doubled(alpha, times);  // which still leaves nothing of a sum of halves
   }
   if (alpha != 0 && !a.empty()) {
     const fallback::Product product{alpha, a, b, beta, c};

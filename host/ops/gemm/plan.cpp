@@ -34,6 +34,10 @@ SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count 
   return plan_sweep(target, sum_parts_kernel(target, type), c, {.work_per_element = parts + 1});
 }
 
+std::vector<KernelSpec> scaling_kernels(const Target& target, Type type) {
+  return {sum_parts_kernel(target, type)};
+}
+
 std::vector<KernelSpec> gemm_kernels(const Target& target, Type type) {
   auto kernels = gemm_planner(target).kernels(target, type);
   kernels.push_back(sum_parts_kernel(target, type));

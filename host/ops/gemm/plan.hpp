@@ -66,6 +66,8 @@ GemmPlan plan_gemm(const Target& target, const GemmProblem& problem);
 /// Adds up `parts` sums for each element of C. With none, it scales C.
 SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count parts);
 
+/// Only the kernel that scales.
+std::vector<KernelSpec> scaling_kernels(const Target& target, Type type);
 /// Every kernel that those can choose.
 std::vector<KernelSpec> gemm_kernels(const Target& target, Type type);
 

@@ -42,7 +42,7 @@ std::vector<KernelSpec> all_gemm_kernels(const Target& target, Type type) {
     kernels.insert(kernels.end(), more.begin(), more.end());
   };
   add(pair_gemm_kernels(target, type));
-  if (target.emulates(type) || target.loop_limit != 0) add(same_type_copy_kernels(target, type));
+  add(same_type_copy_kernels(target, type));
   if (target.loop_limit != 0 && is_storage_only(type)) {  // staged
     add(gemm_kernels(target, computed_type(type)));
     add(copy_kernels(target, computed_type(type)));

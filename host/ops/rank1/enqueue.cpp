@@ -30,9 +30,17 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
     a = a.transposed();
     part.region = mirrored(part.region);
   }
-  const bool gathers = plan::gathers_x_first(x.shape, a.shape);
+  // The kernels multiply y by alpha first, so x takes half of a tiny alpha's exponent.
+  int times = plan::doublings_to_normal(alpha, a.type);
+  if (times > 0)
+    times = std::max(times, -std::ilogb(std::max(std::abs(alpha.re), std::abs(alpha.im))) / 2);
+  const bool gathers = times > 0 || plan::gathers_x_first(x.shape, a.shape);
   const auto gathered = call.scratch_matrix(x.type, x.shape.rows, 1, gathers ? x.shape.batch : 0);
   if (gathers) enqueue_copy(call, std::exchange(x, gathered.operand()), gathered.operand());
+  if (times > 0) {
+    enqueue_halving(call, x, times);
+    alpha = plan::doubled(alpha, times);
+  }
   fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal != 0}});
 }
 
