@@ -25,7 +25,7 @@ class BareKernel {
         const plan::KernelSpec spec(file, name, target, type, width, target.group_size(group_size));
         return plan::Launch{spec.with(defines), 1};
       });
-      kernel_ = call.session().programs.kernel(launch.kernel).kernel;
+      kernel_ = call.session().programs().kernel(launch.kernel).kernel;
       group_size_ = launch.kernel.group_size();
     });
   }

@@ -71,7 +71,7 @@ std::string Checks::description() const {
 }
 
 void Checks::refuse_with(std::string_view reason) const {
-  if (runtime::Log& log = context_.session().log; log.is_on()) {
+  if (runtime::Log& log = context_.session().log(); log.is_on()) {
     log.write_call({description()}, reason);
   }
   throw InvalidArgument(fmt::format("{}: {}", operation_, reason));

@@ -71,7 +71,7 @@ class Checks {
 
  private:
   bool is_described() const {
-    return context_.session().log.is_on() || context_.session().options.verify;
+    return context_.session().log().is_on() || context_.session().options().verify;
   }
   [[noreturn]] void refuse_with(std::string_view reason) const;
   void check_wait_list(const WaitList& after) const;

@@ -7,8 +7,8 @@
 size_t cltile_fallback_count(const cltile_context* context) {
   if (context == nullptr) return 0;
   cltile::runtime::Session& session = context->context.session();
-  const std::scoped_lock lock(session.mutex);
-  return session.fallbacks.size();
+  const auto lock = session.lock();
+  return session.health().fallbacks().size();
 }
 
 cltile_status cltile_fallback_get(const cltile_context* context, size_t index,
@@ -16,14 +16,14 @@ cltile_status cltile_fallback_get(const cltile_context* context, size_t index,
   using cltile::c::required;
   return cltile::c::guarded([&] {
     cltile::runtime::Session& session = required(context, "context").context.session();
-    const std::scoped_lock lock(session.mutex);
-    if (index >= session.fallbacks.size()) {
+    const auto lock = session.lock();
+    if (index >= session.health().fallbacks().size()) {
       throw cltile::InvalidArgument(
           fmt::format("the context has made {} switches, so none has index {}",
-                      session.fallbacks.size(), index));
+                      session.health().fallbacks().size(), index));
     }
     const cltile::Fallback& made =
-        *std::next(session.fallbacks.begin(), static_cast<std::ptrdiff_t>(index));
+        *std::next(session.health().fallbacks().begin(), static_cast<std::ptrdiff_t>(index));
     required(fallback, "fallback") = {made.operation.c_str(), static_cast<cltile_type>(made.type),
                                       static_cast<cltile_kernels>(made.from),
                                       static_cast<cltile_kernels>(made.to), made.reason.c_str()};

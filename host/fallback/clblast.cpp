@@ -69,15 +69,14 @@ void enqueue_in_order(runtime::Call& call, const Routine& routine) {
     };
     if (!call.is_out_of_order()) return start(queue, order.event);
 
-    cl::CommandQueue& second = call.session().in_order_queue;
-    if (second.get() == nullptr) second = {call.session().context, call.session().device};
+    cl::CommandQueue& second = call.session().in_order_queue();
     runtime::check(clFlush(queue), "clFlush");  // as waits between queues require
     try {
       runtime::check(start(second.get(), nullptr), "CLBlast");
       *order.event = rejoin(second, queue, order).release();
     } catch (...) {
       // Later calls must still follow whatever has reached the second queue.
-      call.session().latest = rejoin(second, queue, order);
+      call.session().set_latest(rejoin(second, queue, order));
       throw;
     }
     return CL_SUCCESS;
@@ -87,7 +86,7 @@ void enqueue_in_order(runtime::Call& call, const Routine& routine) {
 template <class T>
 T as_element(Scalar value) {
   if constexpr (is_complex(type_of<T>)) {
-    return T(Value(value.re, value.im));
+    return T(std::complex(value.re, value.im));
   } else {
     return static_cast<T>(value.re);
   }
@@ -101,7 +100,7 @@ Transpose transpose(const runtime::Operand& operand) {
 }
 
 template <class T>
-void enqueue_typed(runtime::Call& call, const Product& product) {
+void enqueue_typed(runtime::Call& call, const ClblastProduct& product) {
   constexpr auto layout = clblast::Layout::kColMajor;
   const Transpose op_a = transpose(product.a);
   const Transpose op_b = transpose(product.b);
@@ -124,7 +123,7 @@ void enqueue_typed(runtime::Call& call, const Product& product) {
     });
     return;
   }
-  cl_command_queue own_queue = call.session().queue.get();
+  cl_command_queue own_queue = call.session().queue().get();
   std::size_t bytes = 0;
   const auto status =
       clblast::GemmTempBufferSize<T>(layout, op_a, op_b, m, n, k, a.offset, a.ld, b.offset, b.ld,
@@ -154,7 +153,7 @@ ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
   for (const char* kernel :
        {"Copy", "Pad", "Transpose", "Padtranspose", "Xgemm", "XgemmDirect", "GemmRoutine"}) {
     const auto status =
-        clblast::RetrieveParameters(session.device.get(), kernel, precision_of(type), all);
+        clblast::RetrieveParameters(session.device().get(), kernel, precision_of(type), all);
     runtime::check(static_cast<cl_int>(status), "CLBlast");
   }
   for (const auto& [name, value] : all) {
@@ -168,8 +167,8 @@ ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
   return tuning;
 }
 
-void enqueue_clblast(runtime::Call& call, const Product& product) {
-  visit_type(product.type(), [&]<class T>(T) {
+void enqueue_clblast(runtime::Call& call, const ClblastProduct& product) {
+  visit_type(product.c.type, [&]<class T>(T) {
     if constexpr (type_of<T> != Type::float16) enqueue_typed<T>(call, product);
   });
 }
@@ -179,11 +178,11 @@ void enqueue_clblast(runtime::Call& call, const Product& product) {
 }  // namespace
 
 ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
-  throw Unsupported(clblast_obstacle(session.target, type));
+  throw Unsupported(clblast_obstacle(session.target(), type));
 }
 
-void enqueue_clblast(runtime::Call& call, const Product& product) {
-  throw Unsupported(clblast_obstacle(call.target(), product.type()));
+void enqueue_clblast(runtime::Call& call, const ClblastProduct& product) {
+  throw Unsupported(clblast_obstacle(call.target(), product.c.type));
 }
 
 #endif

@@ -1,7 +1,7 @@
 // The library's calls into CLBlast.
 #pragma once
 
-#include "host/ops/gemm/self_test.hpp"
+#include "host/runtime/call.hpp"
 
 namespace cltile::fallback {
 
@@ -26,7 +26,15 @@ struct ClblastTuning {
 
 ClblastTuning clblast_tuning(const runtime::Session& session, Type type);
 
+/// C = alpha·A·B + beta·C
+struct ClblastProduct {
+  Scalar alpha;
+  runtime::Operand a, b;
+  Scalar beta;
+  runtime::Operand c;
+};
+
 /// With no self-test, for operands that it can take and that are not empty.
-void enqueue_clblast(runtime::Call& call, const Product& product);
+void enqueue_clblast(runtime::Call& call, const ClblastProduct& product);
 
 }  // namespace cltile::fallback

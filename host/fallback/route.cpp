@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cltile/fallback.hpp>
 
 #include "host/fallback/clblast.hpp"
@@ -18,8 +17,9 @@ bool may_change_family(const ContextOptions& options) {
 }
 
 void record_switch(runtime::Session& session, const Fallback& change) {
-  if (session.options.no_compile || session.options.no_fallback) throw BuildError(change.reason);
-  if (std::ranges::count(session.fallbacks, change) == 0) session.fallbacks.push_back(change);
+  if (session.options().no_compile || session.options().no_fallback)
+    throw BuildError(change.reason);
+  session.health().add(change);
 }
 
 Route::Route(const runtime::Call& call, std::string_view operation, Type type,
@@ -28,7 +28,7 @@ Route::Route(const runtime::Call& call, std::string_view operation, Type type,
       operation_(operation),
       type_(type),
       ends_in_clblast_(last_resort == LastResort::clblast),
-      at_clblast_(ends_in_clblast_ && session_.options.kernels == Kernels::clblast),
+      at_clblast_(ends_in_clblast_ && session_.options().kernels == Kernels::clblast),
       target_(call.target()) {
   if (const char* obstacle = at_clblast_ ? clblast_obstacle(target_, type) : nullptr) {
     throw Unsupported(fmt::format("{}: {}", operation, obstacle));
@@ -41,17 +41,17 @@ void Route::give_up(const BuildError& failure) {
   if (target_.emulates(type_) && target_.uses_fma(type_)) {
     // Pairs keep only 24 bits where the driver's fma rounds twice, and they can do without it.
     target_.avoids_fma = true;
-  } else if (!may_change_family(session_.options)) {
+  } else if (!may_change_family(session_.options())) {
     throw failure;
   } else if (const Kernels next = plan::family_of(from).fallback; next != Kernels::clblast) {
     target_.family = next;
-    target_.max_group_size = session_.target.max_group_size;
+    target_.max_group_size = session_.target().max_group_size;
   } else {
     const char* obstacle =
         ends_in_clblast_ ? clblast_obstacle(target_, type_) : "CLBlast cannot stand in for them";
     if (obstacle != nullptr) {
       throw BuildError(fmt::format("{}: no {} kernels work on {}, and {}.{}", operation_,
-                                   name_of(type_), session_.facts.name, obstacle, failures_));
+                                   name_of(type_), session_.facts().name, obstacle, failures_));
     }
     at_clblast_ = true;
   }
@@ -74,8 +74,8 @@ void Route::announce(runtime::Call& call) const {
 
 std::vector<Fallback> fallbacks(const Context& context) {
   runtime::Session& session = context.session();
-  const std::scoped_lock lock(session.mutex);
-  return {session.fallbacks.begin(), session.fallbacks.end()};
+  const auto lock = session.lock();
+  return {session.health().fallbacks().begin(), session.health().fallbacks().end()};
 }
 
 }  // namespace cltile

@@ -37,7 +37,7 @@ bool may_change_family(const ContextOptions& options);
 /// Adds to the context's `fallbacks`. Throws the reason instead if the options forbid the switch.
 void record_switch(runtime::Session& session, const Fallback& change);
 
-/// The families that one step tries: the context's own, then the local one, then CLBlast.
+/// The families that one step tries: the context's own, and then each one's fallback in the table.
 class Route {
  public:
   Route(const runtime::Call& call, std::string_view operation, Type type, LastResort last_resort);

@@ -64,9 +64,8 @@ std::string text_of(Value value) {
                            : fmt::format("{}{:+}i", value.real(), value.imag());
 }
 
-bool is_suspect(const runtime::Session& session, const plan::Launch& launch) {
-  const auto verdict = session.verdicts.find(launch.kernel);
-  return launch.groups > 0 && (verdict == session.verdicts.end() || !verdict->second.empty());
+bool is_suspect(runtime::Session& session, const plan::Launch& launch) {
+  return launch.groups > 0 && !session.health().is_trusted(launch.kernel);
 }
 
 }  // namespace
@@ -122,9 +121,8 @@ View view_of(const Operand& operand) {
   return shape.conjugate != 0 ? view.conjugated() : view;
 }
 
-bool needs_self_test(const runtime::Session& session, Launches launches) {
-  return session.checks_known_answers &&
-         std::ranges::any_of(launches, [&](auto* launch) { return is_suspect(session, *launch); });
+bool needs_self_test(runtime::Session& session, Launches launches) {
+  return std::ranges::any_of(launches, [&](auto* launch) { return is_suspect(session, *launch); });
 }
 
 void run_self_test(const runtime::Call& call, Launches launches,
@@ -134,15 +132,14 @@ void run_self_test(const runtime::Call& call, Launches launches,
   std::string names;
   for (const plan::Launch* launch : launches) {
     if (!is_suspect(session, *launch)) continue;
-    if (session.verdicts.contains(launch->kernel))
-      throw BuildError(session.verdicts[launch->kernel]);
+    session.health().rethrow_failure(launch->kernel);
     suspects.push_back(launch->kernel);
     names += fmt::format("{}{}", names.empty() ? "" : " or ", launch->kernel.file());
   }
   try {
     const std::string fault = runtime::blaming_kernels<DeviceError>(names, [&] {
-      const cl::CommandQueue queue(session.context, session.device);
-      runtime::Scratch scratch(session.context, session.facts.max_allocation, 0);
+      const cl::CommandQueue queue(session.context(), session.device());
+      runtime::Scratch scratch(session.context(), session.facts().max_allocation, 0);
       runtime::Call inner(call, queue.get(), scratch);
       SelfTest test(queue.get());
       return test.check(enqueue(test, inner)).fault;
@@ -150,10 +147,10 @@ void run_self_test(const runtime::Call& call, Launches launches,
     if (!fault.empty())
       throw BuildError(fmt::format("{} failed its known-answer check: {}", names, fault));
   } catch (const BuildError& failure) {
-    for (const plan::KernelSpec& kernel : suspects) session.verdicts[kernel] = failure.what();
+    for (const plan::KernelSpec& kernel : suspects) session.health().fail(kernel, failure);
     throw;
   }
-  for (const plan::KernelSpec& kernel : suspects) session.verdicts[kernel] = "";
+  for (const plan::KernelSpec& kernel : suspects) session.health().pass(kernel);
 }
 
 }  // namespace cltile::fallback

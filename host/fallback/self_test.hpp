@@ -48,7 +48,7 @@ class SelfTest {
 View view_of(const runtime::Operand& operand);
 
 /// Whether any of these kernels has not passed a self-test in this context.
-bool needs_self_test(const runtime::Session& session, Launches launches);
+bool needs_self_test(runtime::Session& session, Launches launches);
 
 /// Passes or fails those kernels, once for the context, by the problem that `enqueue` sets up and
 /// starts, on a private queue that waits for nothing else. Throws BuildError if they give a wrong

@@ -40,7 +40,7 @@ std::shared_ptr<const void> map_for_reading(runtime::Call& call, const cl::Buffe
     if (code == CL_SUCCESS) mapped = cl::Event(*order.event, true);
     return code;
   });
-  return {address, [queue = call.session().queue, buffer, mapped](void* start) {
+  return {address, [queue = call.session().queue(), buffer, mapped](void* start) {
             clEnqueueUnmapMemObject(queue.get(), buffer.get(), start, 1, &mapped(), nullptr);
           }};
 }
@@ -52,7 +52,7 @@ Snapshot::Snapshot(runtime::Call& call, const View& view)
   if (view_.empty()) return;
   const std::size_t bytes =
       saturating_multiply_add(rows() * cols(), view_.batch() * size_of(type()), 0);
-  const cl::Buffer copy(call.session().context, CL_MEM_ALLOC_HOST_PTR, bytes);
+  const cl::Buffer copy(call.session().context(), CL_MEM_ALLOC_HOST_PTR, bytes);
   for_each_strip(view_,
                  [&](const Strip& strip) { copy_strip(call, view_.buffer(), copy.get(), strip); });
   elements_ = map_for_reading(call, copy, bytes);

@@ -5,7 +5,7 @@
 namespace cltile::ops {
 
 Verification::Verification(const Checks& checks) : checks_(checks) {
-  checks.context().session().result_checks.catch_up();
+  checks.context().session().result_checks().catch_up();
 }
 
 void Verification::keep_inputs(Call& call, std::span<const View> views) {
@@ -13,7 +13,7 @@ void Verification::keep_inputs(Call& call, std::span<const View> views) {
   call.off_the_record([&] {
     turn_ = call.mark();
     // A driver that completes commands in batches must not hold the marker for the call itself.
-    runtime::check(clFlush(call.session().queue.get()), "clFlush");
+    runtime::check(clFlush(call.session().queue().get()), "clFlush");
     for (const View& view : views) before_.emplace_back(call, view);
   });
 }
@@ -27,7 +27,7 @@ void Verification::keep_result(Call& call, const View& view) {
 void Verification::conclude(const Event& done, const WaitList& after,
                             std::function<std::string(const Snapshots&)> check) {
   runtime::Session& session = checks_.context().session();
-  auto verify = [&target = session.target, call = checks_.description(),
+  auto verify = [&target = session.target(), call = checks_.description(),
                  before = std::move(before_), result = std::move(result_).value(), batch = batch_,
                  check = std::move(check)] {
     for (std::size_t item = 0; item < batch; ++item) {
@@ -37,8 +37,8 @@ void Verification::conclude(const Event& done, const WaitList& after,
                                     batch == 1 ? "" : fmt::format("in item {}, ", item), found));
     }
   };
-  runtime::check(clFlush(session.queue.get()), "clFlush");
-  session.result_checks.run_or_put_off({turn_, done, std::move(verify)}, after.events());
+  runtime::check(clFlush(session.queue().get()), "clFlush");
+  session.result_checks().run_or_put_off({turn_, done, std::move(verify)}, after.events());
 }
 
 }  // namespace cltile::ops

@@ -34,7 +34,7 @@ class Verification {
 template <class Postcondition, class Body>
 Event run_verified(const Checks& checks, const WaitList& after, const Postcondition& postcondition,
                    const Body& body) {
-  if (!checks.context().session().options.verify || postcondition.result().empty()) {
+  if (!checks.context().session().options().verify || postcondition.result().empty()) {
     return checks.run(after, body);
   }
   Verification verification(checks);

@@ -15,14 +15,13 @@ namespace {
 // A kernel that does not build is left to the fallback, unless the options rule that out.
 std::vector<plan::Count> build_ahead(runtime::Session& session,
                                      std::span<const plan::KernelSpec> kernels) {
-  session.programs.prefetch(kernels);
+  session.programs().prefetch(kernels);
   std::vector<plan::Count> limits;
   for (const plan::KernelSpec& kernel : kernels) {
     try {
-      limits.push_back(session.programs.kernel(kernel).max_group_size);
-    } catch (const BuildError& error) {
-      if (!fallback::may_change_family(session.options)) throw;
-      session.verdicts[kernel] = error.what();
+      limits.push_back(session.usable_kernel(kernel).max_group_size);
+    } catch (const BuildError&) {
+      if (!fallback::may_change_family(session.options())) throw;
       limits.push_back(kernel.group_size());
     }
   }
@@ -32,9 +31,9 @@ std::vector<plan::Count> build_ahead(runtime::Session& session,
 void warm_up(runtime::Session& session, std::span<const std::string_view> operations,
              std::span<const Type> types) {
   const runtime::Call outer(session, {}, nullptr);
-  plan::build_every_choice({&session.target, 1}, operations, types,
+  plan::build_every_choice({&session.target(), 1}, operations, types,
                            [&](auto kernels) { return build_ahead(session, kernels); });
-  runtime::Scratch scratch(session.context, session.facts.max_allocation, 0);
+  runtime::Scratch scratch(session.context(), session.facts().max_allocation, 0);
   // Self-tests are the first launches, at which some drivers do half of their compiling.
   runtime::Call measuring(outer, nullptr, scratch);
   scratch.reserve_for([&] {
@@ -46,7 +45,7 @@ void warm_up(runtime::Session& session, std::span<const std::string_view> operat
       }
     }
   });
-  session.programs.store_all();
+  session.programs().store_all();
 }
 
 }  // namespace

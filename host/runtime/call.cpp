@@ -44,15 +44,15 @@ void Arguments::add(const Coefficient& coefficient) {
 
 Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record)
     : session_(session),
-      target_(session.target),
-      lock_(session.mutex),
-      queue_(session.queue.get()),
-      scratch_(session.scratch),
+      target_(session.target()),
+      lock_(session.lock()),
+      queue_(session.queue().get()),
+      scratch_(session.scratch()),
       record_(record),
       pending_(after) {
-  if (is_unfinished(session.latest)) {
+  if (is_unfinished(session.latest())) {
     first_waits_.assign(after.begin(), after.end());
-    first_waits_.push_back(session.latest.get());
+    first_waits_.push_back(session.latest().get());
     pending_ = first_waits_;
   }
 }
@@ -60,24 +60,10 @@ Call::Call(Session& session, std::span<const cl_event> after, CallRecord* record
 Call::Call(const Call& outer, cl_command_queue queue, Scratch& scratch)
     : session_(outer.session_), target_(outer.target_), queue_(queue), scratch_(scratch) {}
 
-// A kernel that has failed once is not built again.
-const BuiltKernel& Call::usable(const plan::KernelSpec& kernel) {
-  const auto verdict = session_.verdicts.find(kernel);
-  if (verdict != session_.verdicts.end() && !verdict->second.empty()) {
-    throw BuildError(verdict->second);
-  }
-  try {
-    return session_.programs.kernel(kernel);
-  } catch (const BuildError& error) {
-    session_.verdicts[kernel] = error.what();
-    throw;
-  }
-}
-
 bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& target) {
   for (const plan::Launch* launch : launches) {
     if (launch->groups == 0) continue;
-    const plan::Count limit = usable(launch->kernel).max_group_size;
+    const plan::Count limit = session_.usable_kernel(launch->kernel).max_group_size;
     if (launch->kernel.group_size() <= limit) continue;
     if (limit >= target.max_group_size) {
       throw BuildError(fmt::format("{} needs work-groups of {}, but the device allows it only {}",
@@ -98,7 +84,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
                     launch.kernel.name(), launch.groups, group));
   }
   const plan::Count step = launch.groups_at_once > 0 ? launch.groups_at_once : launch.groups;
-  session_.programs.before_launch(kernel);
+  session_.programs().before_launch(kernel);
   for (plan::Count first = 0; first < launch.groups; first += step) {
     const std::size_t offset = static_cast<std::size_t>(first) * group;
     const std::size_t size =
@@ -110,7 +96,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
                                     order.wait_list, order.event);
     });
   }
-  session_.programs.after_launch(kernel, last_);
+  session_.programs().after_launch(kernel, last_);
 }
 
 void Call::follow(Event event) {
@@ -118,7 +104,7 @@ void Call::follow(Event event) {
   if (record_ != nullptr) record_->add_command(last_);
   pending_ = {};
   if (is_out_of_order()) {
-    session_.latest = last_;
+    session_.set_latest(last_);
     previous_ = last_.get();
     pending_ = {&previous_, 1};
   }
@@ -130,7 +116,7 @@ const Event& Call::mark() {
       return clEnqueueMarkerWithWaitList(queue, order.wait_count, order.wait_list, order.event);
     }
     // With no list, a marker would wait for all of the application's commands too.
-    cl::UserEvent done(session_.context);
+    cl::UserEvent done(session_.context());
     done.setStatus(CL_COMPLETE);
     return clEnqueueMarkerWithWaitList(queue, 1, &done(), order.event);
   });
@@ -139,7 +125,7 @@ const Event& Call::mark() {
 
 Event Call::finish() {
   if (last_.get() == nullptr) off_the_record([&] { mark(); });
-  session_.programs.store_launched();
+  session_.programs().store_launched();
   return std::move(last_);
 }
 

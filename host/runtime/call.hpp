@@ -71,7 +71,7 @@ class Call {
   Session& session() const { return session_; }
   /// Whether the commands go to the context's queue: not while measuring, nor in a self-test.
   bool is_live() const { return lock_.owns_lock() && !scratch_.is_measuring(); }
-  bool is_out_of_order() const { return lock_.owns_lock() && session_.out_of_order; }
+  bool is_out_of_order() const { return lock_.owns_lock() && session_.is_out_of_order(); }
   const plan::Target& target() const { return target_; }
   /// Makes the call's kernels fit for an application's buffer of this size.
   void admit_buffer(std::uint64_t bytes) {
@@ -130,7 +130,7 @@ class Call {
   template <class... Values>
   void launch(const plan::Launch& launch, const Values&... values) {
     if (launch.groups == 0 || scratch_.is_measuring()) return;
-    const BuiltKernel& built = session_.programs.kernel(launch.kernel);
+    const BuiltKernel& built = session_.programs().kernel(launch.kernel);
     if (record_ != nullptr) record_->add_launch(launch, built.origin);
     cl_kernel kernel = built.kernel.get();
     Arguments arguments(kernel);
@@ -156,7 +156,6 @@ class Call {
   Event finish();
 
  private:
-  const BuiltKernel& usable(const plan::KernelSpec& kernel);
   bool fits(std::span<const plan::Launch* const> launches, plan::Target& target);
   void enqueue_kernel(cl_kernel kernel, const plan::Launch& launch);
   void follow(Event event);
@@ -180,7 +179,7 @@ Event run_recorded(const Context& context, const WaitList& after, const Body& bo
                    CallRecord* record) {
   return translating_errors([&] {
     Call call(context.session(), after.events(), record);
-    if (Scratch& scratch = context.session().scratch; scratch.is_limited()) {
+    if (Scratch& scratch = context.session().scratch(); scratch.is_limited()) {
       scratch.reserve_for([&] { body(call); });
     }
     body(call);
@@ -192,7 +191,7 @@ Event run_recorded(const Context& context, const WaitList& after, const Body& bo
 template <class Body>
 Event run_call(const Context& context, const WaitList& after, const Body& body,
                std::string_view description = {}) {
-  Log& log = context.session().log;
+  Log& log = context.session().log();
   if (!log.is_on()) return run_recorded(context, after, body, nullptr);
   CallRecord record{std::string(description)};
   try {

@@ -164,7 +164,7 @@ BuiltKernel Programs::obtain(const plan::KernelSpec& spec) const {
 
 BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
   std::string source = expanded_source(spec.file());
-  if (edit_source) edit_source(spec, source);
+  if (edit_source_) edit_source_(spec, source);
   const std::string key = cache_ ? cache_->key_of(spec, source) : "";
   if (auto cached = cache_ ? cache_->load(key, spec) : std::nullopt) return *cached;
   if (!may_compile_ && spec != spec.without_large_buffers()) {

@@ -10,6 +10,10 @@
 
 #include "host/runtime/compiler.hpp"
 
+namespace cltile {
+class Internals;
+}
+
 namespace cltile::runtime {
 
 struct Bundle;
@@ -37,10 +41,9 @@ class Programs {
   void store_launched();
   void store_all();
 
-  /// Lets a test change the source of each kernel that is built from now on.
-  std::function<void(const plan::KernelSpec& spec, std::string& source)> edit_source;
-
  private:
+  friend class cltile::Internals;
+
   void open_bundle(const DeviceFacts& facts, const ContextOptions& options, Log& log);
   BuiltKernel obtain(const plan::KernelSpec& spec) const;
   BuiltKernel from_cache_or_source(const plan::KernelSpec& spec) const;
@@ -51,6 +54,7 @@ class Programs {
   std::string bundle_name_;
   std::unique_ptr<Bundle> bundle_;      // null for none; holds only the programs that still match
   std::unique_ptr<KernelCache> cache_;  // null for none
+  std::function<void(const plan::KernelSpec& spec, std::string& source)> edit_source_;
   std::unordered_map<plan::KernelSpec, BuiltKernel, plan::KernelSpec::Hash> built_;
 };
 

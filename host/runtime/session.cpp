@@ -21,20 +21,44 @@ cl::CommandQueue queue_for(cl_command_queue borrowed, const cl::Context& context
   return {context, context.getInfo<CL_CONTEXT_DEVICES>().at(0), properties};
 }
 
+bool has_property(const cl::CommandQueue& queue, cl_command_queue_properties property) {
+  return (queue.getInfo<CL_QUEUE_PROPERTIES>() & property) != 0;
+}
+
 }  // namespace
 
-Session::Session(cl_command_queue borrowed_queue, const ContextOptions& given_options)
-    : options(with_environment(given_options)),
-      context(context_for(borrowed_queue, options)),
-      queue(queue_for(borrowed_queue, context, options)),
-      device(queue.getInfo<CL_QUEUE_DEVICE>()),
-      out_of_order(
-          (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0),
-      facts(query_facts(device)),
-      log(options, (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
-      tuning(load_tuning(facts, options, [this](std::string_view line) { log.note(line); })),
-      target(plan::make_target(facts, options, &tuning)),
-      programs(context, device, facts, options, log),
-      scratch(context, facts.max_allocation, options.scratch_limit) {}
+Session::Session(cl_command_queue borrowed_queue, const ContextOptions& options)
+    : options_(with_environment(options)),
+      context_(context_for(borrowed_queue, options_)),
+      queue_(queue_for(borrowed_queue, context_, options_)),
+      device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
+      is_out_of_order_(has_property(queue_, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
+      facts_(query_facts(device_)),
+      log_(options_, has_property(queue_, CL_QUEUE_PROFILING_ENABLE)),
+      tuning_(load_tuning(facts_, options_, [this](std::string_view line) { log_.note(line); })),
+      target_(plan::make_target(facts_, options_, &tuning_)),
+      programs_(context_, device_, facts_, options_, log_),
+      scratch_(context_, facts_.max_allocation, options_.scratch_limit) {}
+
+void Session::report_finished_calls() {
+  programs_.store_launched();
+  log_.write_times();
+  if (options_.verify) result_checks_.catch_up();
+}
+
+const BuiltKernel& Session::usable_kernel(const plan::KernelSpec& kernel) {
+  health_.rethrow_failure(kernel);
+  try {
+    return programs_.kernel(kernel);
+  } catch (const BuildError& error) {
+    health_.fail(kernel, error);
+    throw;
+  }
+}
+
+cl::CommandQueue& Session::in_order_queue() {
+  if (in_order_queue_.get() == nullptr) in_order_queue_ = {context_, device_};
+  return in_order_queue_;
+}
 
 }  // namespace cltile::runtime

@@ -2,13 +2,10 @@
 #pragma once
 
 #include <cltile/context.hpp>
-#include <cltile/fallback.hpp>
-#include <list>
 #include <mutex>
-#include <string>
-#include <unordered_map>
 
 #include "host/plan/tuning.hpp"
+#include "host/runtime/kernel_health.hpp"
 #include "host/runtime/log.hpp"
 #include "host/runtime/opencl.hpp"
 #include "host/runtime/programs.hpp"
@@ -20,46 +17,56 @@ namespace cltile::runtime {
 class Session {
  public:
   /// With a null queue, makes one on the device that the options choose.
-  Session(cl_command_queue borrowed_queue, const ContextOptions& given_options);
+  Session(cl_command_queue borrowed_queue, const ContextOptions& options);
 
-  /// After a wait: caches the kernels of the calls that have finished, logs their times, and
-  /// verifies their results.
-  void report_finished_calls() {
-    programs.store_launched();
-    log.write_times();
-    if (options.verify) result_checks.catch_up();
-  }
-
-  const ContextOptions options;
-  const cl::Context context;
-  const cl::CommandQueue queue;
-  const cl::Device device;
-  const bool out_of_order;
-  DeviceFacts facts;  ///< changed only by tests, to plan as for another device
+  const ContextOptions& options() const { return options_; }
+  const cl::Context& context() const { return context_; }
+  const cl::CommandQueue& queue() const { return queue_; }
+  const cl::Device& device() const { return device_; }
+  bool is_out_of_order() const { return is_out_of_order_; }
+  const DeviceFacts& facts() const { return facts_; }
+  const plan::Target& target() const { return target_; }
 
   /// These two have locks of their own.
-  Log log;
-  ResultChecks result_checks{log};
-
-  /// Only the tuner and tests change it, between the calls of a context of their own.
-  plan::Tuning tuning;
-  const plan::Target target;
+  Log& log() { return log_; }
+  ResultChecks& result_checks() { return result_checks_; }
+  /// After a wait: caches the kernels of the calls that have finished, logs their times, and
+  /// verifies their results.
+  void report_finished_calls();
 
   /// Guards everything below. A Call holds it.
-  std::mutex mutex;
-  Programs programs;
-  Scratch scratch;
+  std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
+  Programs& programs() { return programs_; }
+  Scratch& scratch() { return scratch_; }
+  KernelHealth& health() { return health_; }
+  /// Throws BuildError. A kernel that has failed once is not built again.
+  const BuiltKernel& usable_kernel(const plan::KernelSpec& kernel);
   /// On an out-of-order queue, the command that the next one must follow.
-  Event latest;
-
-  /// Why a kernel cannot be used; empty for one that has passed its known-answer check.
-  std::unordered_map<plan::KernelSpec, std::string, plan::KernelSpec::Hash> verdicts;
-  /// A list, because the C interface hands out pointers into its strings.
-  std::list<Fallback> fallbacks;
-  /// Off only where a test needs a wrong kernel to get through.
-  bool checks_known_answers = true;
+  const Event& latest() const { return latest_; }
+  void set_latest(Event event) { latest_ = std::move(event); }
   /// Made on first use beside an out-of-order queue, since CLBlast takes no wait list.
-  cl::CommandQueue in_order_queue;
+  cl::CommandQueue& in_order_queue();
+
+ private:
+  friend class cltile::Internals;
+
+  const ContextOptions options_;
+  const cl::Context context_;
+  const cl::CommandQueue queue_;
+  const cl::Device device_;
+  const bool is_out_of_order_;
+  DeviceFacts facts_;
+  Log log_;
+  ResultChecks result_checks_{log_};
+  plan::Tuning tuning_;
+  const plan::Target target_;
+
+  std::mutex mutex_;
+  Programs programs_;
+  Scratch scratch_;
+  KernelHealth health_;
+  Event latest_;
+  cl::CommandQueue in_order_queue_;
 };
 
 }  // namespace cltile::runtime

@@ -5,10 +5,12 @@
 #include "host/ops/steps.hpp"
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/bundle.hpp"
-#include "host/runtime/session.hpp"
+#include "host/runtime/compiler.hpp"
 #include "host/runtime/sources.hpp"
 #include "tests/fallback/faulty_driver.hpp"
 #include "tests/support/errors.hpp"
+
+#include "host/internals.hpp"
 
 namespace cltile::test {
 namespace {
@@ -129,12 +131,12 @@ TEST_F(Driver, AKernelThatNoSampleReachesNeverRuns) {
 class UnfusedFma : public Driver {
  protected:
   UnfusedFma() {
-    context.session().facts.fp32.fused_multiply_add = true;
-    context.session().programs.edit_source = [](const plan::KernelSpec&, std::string& source) {
+    Internals(context).facts().fp32.fused_multiply_add = true;
+    Internals(context).edit_sources([](const plan::KernelSpec&, std::string& source) {
       source.insert(
           0,
           "#pragma OPENCL FP_CONTRACT OFF\n#undef fma\n#define fma(x, y, z) ((x) * (y) + (z))\n");
-    };
+    });
   }
 
   template <class Operation>
@@ -188,7 +190,7 @@ class LargeBuffer : public Driver {
 
   static Context posing(const ContextOptions& options = {}) {
     Context context = falling_back(options);
-    DeviceFacts& facts = context.session().facts;
+    DeviceFacts& facts = Internals(context).facts();
     facts.vendor = Vendor::intel;
     facts.kind = DeviceKind::gpu;
     facts.subgroup_sizes = {8, 16, 32};
@@ -224,14 +226,14 @@ TEST_F(LargeBuffer, ClblastNeverSeesIt) {
 
 TEST_F(LargeBuffer, ABundleServesItOnlyIfItWasCompiledWithTheOption) {
   const Context maker = falling_back();
-  const runtime::Session& session = maker.session();
-  const plan::KernelSpec spec =
-      plan::plan_fill(session.target, Type::float32, plan::Shape::column_major(70, 50, 1))
-          .launch.kernel;
-  const runtime::Compiler compiler(session.context, session.device);
+  const plan::KernelSpec spec = plan::plan_fill(Internals(maker).target(), Type::float32,
+                                                plan::Shape::column_major(70, 50, 1))
+                                    .launch.kernel;
+  const runtime::Compiler compiler(cl::Context(maker.opencl_context(), true),
+                                   cl::Device(maker.device(), true));
   const cl::Kernel kernel =
       compiler.from_source(spec, runtime::expanded_source(spec.file()), "").kernel;
-  runtime::Bundle bundle{.target = runtime::identity_of(session.facts)};
+  runtime::Bundle bundle{.target = runtime::identity_of(maker.facts())};
   bundle.programs[runtime::program_name(spec)] = {runtime::source_digest(spec.file()).value(),
                                                   compiler.binary_of(kernel)};
   const auto fill_from_bundle = [&] {

@@ -2,8 +2,8 @@
 #include <cltile/cltile.h>
 
 #include "host/core/c_shim.hpp"
+#include "host/internals.hpp"
 #include "host/runtime/options.hpp"
-#include "host/runtime/session.hpp"
 #include "tests/fallback/faulty_driver.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/errors.hpp"
@@ -57,9 +57,8 @@ TEST_F(Broken, AProductThatDoesNotBuildGoesToTheNextFamilyAndSaysWhy) {
   EXPECT_THAT(log, testing::ContainsRegex(
                        "local family, as a fallback from the cpu kernels: .* failed to build"));
 
-  context.session().programs.edit_source = [](const auto& kernel, auto&) {
-    ADD_FAILURE() << kernel.file() << " was built again";
-  };
+  Internals(context).edit_sources(
+      [](const auto& kernel, auto&) { ADD_FAILURE() << kernel.file() << " was built again"; });
   expect_right_product(context);
   EXPECT_EQ(fallbacks(context).size(), 1);
 }
@@ -72,7 +71,7 @@ TEST_F(Broken, AWrongProductNeverReachesTheCaller) {
                                     "failed its known-answer check: element (")));
 
   const Context unchecked = context_with({"gemm/", doubles_alpha, true});
-  skip_known_answer_checks(unchecked);
+  Internals(unchecked).skip_self_tests();
   const ExactProduct product(unchecked, 70, 50, 60);
   product.enqueue(unchecked);
   EXPECT_NE(product.c.read(), product.expected);
@@ -82,15 +81,15 @@ TEST_F(Broken, TheCheckBuildsNoOtherProgram) {
   const auto programs_built = [&](bool checks) {
     std::vector<std::string> built;
     const Context context = context_with({});
-    context.session().programs.edit_source = [&](const auto& kernel, auto&) {
+    Internals(context).edit_sources([&](const auto& kernel, auto&) {
       built.push_back(std::string(kernel.file()) + kernel.build_options());
-    };
-    if (!checks) skip_known_answer_checks(context);
+    });
+    if (!checks) Internals(context).skip_self_tests();
     ExactProduct(context, 2, 2, 2).enqueue(context);
     ExactProduct(context, 3, 3, 20000).enqueue(context);
     expect_right_product(context);
     expect_right_inverse(context, 4);
-    EXPECT_EQ(context.session().verdicts.size(), checks ? built.size() : 0);
+    EXPECT_EQ(Internals(context).tested_kernels(), checks ? built.size() : 0);
     return built;
   };
   EXPECT_EQ(programs_built(true), programs_built(false));

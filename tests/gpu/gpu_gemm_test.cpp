@@ -2,10 +2,11 @@
 #include "host/ops/gemm/plan_gpu.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
-#include "host/runtime/text.hpp"
 #include "host/runtime/tuning_file.hpp"
 #include "tests/gpu/pinned.hpp"
 #include "tests/support/products.hpp"
+
+#include "host/internals.hpp"
 
 namespace cltile::test {
 namespace {
@@ -18,11 +19,9 @@ const Context& gpu_context() {
   return context;
 }
 
-bool tests_everything() { return runtime::environment("CLTILE_TEST_ALL") == "1"; }
-
 // Those of any recorded GPU that has this context's family, and its kind of arithmetic for `type`.
 std::vector<plan::GpuTile> tiles_to_test(Type type, const Context& context) {
-  const plan::Target& own = context.session().target;
+  const plan::Target& own = Internals(context).target();
   std::vector<plan::GpuTile> tiles;
   const auto add = [&](const plan::GpuTile& tile) {
     const bool runs_here = tile.group_size() <= own.max_group_size &&
@@ -90,14 +89,14 @@ TEST(GpuTilesSlow, EveryEmulatedOneIsRight) {
 
 class GpuGemm : public testing::Test {
  protected:
-  ~GpuGemm() override { context.session().tuning = {}; }
+  ~GpuGemm() override { Internals(context).tuning() = {}; }
 
   plan::GemmPlan plan_for(Sides sides) const {
     const auto [m, n, k] = sides;
     const auto packed = [](std::size_t rows, std::size_t cols) {
       return plan::Shape::column_major(rows, cols);
     };
-    return plan::plan_gemm(context.session().target,
+    return plan::plan_gemm(Internals(context).target(),
                            {Type::float32, packed(m, k), packed(k, n), packed(m, n)});
   }
 
@@ -110,7 +109,7 @@ class GpuGemm : public testing::Test {
   }
 
   void shorten_launches() const {
-    context.session().tuning = {.family = context.kernels(), .launch_seconds = 1e-9};
+    Internals(context).tuning() = {.family = context.kernels(), .launch_seconds = 1e-9};
   }
 
   const Context& context = gpu_context();
@@ -188,7 +187,7 @@ TEST_F(GpuGemm, SlowBlocksOfCAreRightWhereItsPartsOutgrowScratch) {
   const auto shape = [](std::size_t rows, std::size_t cols) {
     return plan::Shape::column_major(rows, cols);
   };
-  ASSERT_TRUE(plan::gemm_block(context.session().target,
+  ASSERT_TRUE(plan::gemm_block(Internals(context).target(),
                                {Type::float32, shape(n, k), shape(k, n), shape(n, n)}));
   const Matrix<float> a(context, n, k), b(context, k, n), c(context, n, n);
   std::ranges::generate(a.map(), [at = 0U]() mutable {

@@ -3,7 +3,7 @@
 
 #include <cltile/context.hpp>
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 
 namespace cltile::test {
 
@@ -11,7 +11,7 @@ namespace cltile::test {
 class Pinned {
  public:
   Pinned(const Context& context, Type type, const plan::Blocking& blocking)
-      : tuning_(context.session().tuning) {
+      : tuning_(Internals(context).tuning()) {
     tuning_ = {.family = context.kernels(), .exclusive = true};
     tuning_[type] = blocking;
   }

@@ -2,7 +2,7 @@
 // succeed, the context must work afterwards, and nothing may leak.
 #include <set>
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 #include "tests/guest/watched_opencl.hpp"
 #include "tests/guest/workload.hpp"
 #include "tests/inspect/gate.hpp"
@@ -87,7 +87,7 @@ Functions fail_each_call_of_a_workload(const Context& context, std::size_t n) {
     if (!attempt([&] { workload.run(context); })) workload.run(context);
     workload.expect_right_results();
     context.release_scratch();
-    context.session().latest = {};  // which it holds beside an out-of-order queue
+    Internals(context).forget_latest_command();
   });
 }
 

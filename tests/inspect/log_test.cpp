@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 #include "tests/inspect/gate.hpp"
 
 namespace cltile::test {
@@ -28,7 +28,7 @@ class LogTest : public testing::Test {
 };
 
 TEST_F(LogTest, GivesALinePerCallWithItsOperandsAndKernels) {
-  const Kernels family = shared_context().session().target.family;
+  const Kernels family = Internals(shared_context()).target().family;
   const Context context = logged(new_queue(), {.kernels = family});
   multiply(context);
   multiply(context);

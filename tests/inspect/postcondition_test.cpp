@@ -5,6 +5,8 @@
 #include "host/ops/svd/verify.hpp"
 #include "tests/support/device_matrix.hpp"
 
+#include "host/internals.hpp"
+
 namespace cltile::test {
 namespace {
 
@@ -88,8 +90,8 @@ TEST(ProductPostcondition, AllowsOverflowAndFlushingOnlyWhereTheyCanHappen) {
   EXPECT_EQ(square(Type::float16, 256, infinite), "");
   EXPECT_NE(square(Type::float16, 250, infinite), "");
   EXPECT_EQ(square(Type::float32, 1e-20, HostMatrix(1, 1), true), "");
-  const bool flushes =
-      shared_context().session().target.flush_denormals || !shared_context().facts().fp32.denormals;
+  const bool flushes = Internals(shared_context()).target().flush_denormals ||
+                       !shared_context().facts().fp32.denormals;
   EXPECT_EQ(square(Type::float32, 1e-20, HostMatrix(1, 1)).empty(), flushes);
 }
 

@@ -1,8 +1,7 @@
 // Verify mode from end to end, with kernels that are right and kernels that are broken.
 #include <thread>
 
-#include "host/runtime/session.hpp"
-#include "host/runtime/text.hpp"
+#include "host/internals.hpp"
 #include "tests/inspect/gate.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/products.hpp"
@@ -16,11 +15,11 @@ const Context& verifying_context() {
 }
 
 Context broken_context(const Breakage& breakage, ContextOptions options = {}) {
-  options.kernels = shared_context().session().target.family;  // forced, and never CLBlast
+  options.kernels = Internals(shared_context()).target().family;  // forced, and never CLBlast
   options.verify = true;
   Context context(shared_context().queue(), options);
   break_kernels(context, breakage);
-  skip_known_answer_checks(context);
+  Internals(context).skip_self_tests();
   return context;
 }
 
@@ -193,7 +192,7 @@ TEST_P(VerifyProperty, RaisesNoAlarmOnOverflowUnderflowOrNan) {
 
 // Two types cover both widths and both fields. Each further one costs several programs.
 std::vector<Type> verified_types() {
-  if (!runtime::environment("CLTILE_TEST_ALL").empty()) return tested_types();
+  if (tests_everything()) return tested_types();
   return {Type::float32, Type::complex128};
 }
 

@@ -1,6 +1,7 @@
 // Inverses of seeded random matrices, against a long double oracle, through every method.
-#include "host/runtime/session.hpp"
 #include "tests/support/device_matrix.hpp"
+
+#include "host/internals.hpp"
 
 namespace cltile::test {
 namespace {
@@ -57,7 +58,7 @@ TEST_P(InvertProperty, BlockedMatricesAndBatches) {
 
 // Too large for the exact inverse, so X is held to what it makes of one vector.
 TEST_P(InvertProperty, SlowWidestPanels) {
-  const plan::Target& target = shared_context().session().target;
+  const plan::Target& target = Internals(shared_context()).target();
   const std::size_t n = target.is_cpu() && !target.emulates(GetParam()) ? 1541 : first_large() + 40;
   Random random(6);
   const HostMatrix a = random_matrix(random, GetParam(), n, n);

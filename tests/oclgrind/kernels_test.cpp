@@ -4,10 +4,10 @@
 #include <cltile/solve.hpp>
 #include <set>
 
+#include "host/internals.hpp"
 #include "host/ops/catalogue.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
-#include "host/runtime/text.hpp"
 #include "tests/gpu/pinned.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/products.hpp"
@@ -23,7 +23,7 @@ struct Simulation {
 
 std::vector<Simulation> simulations(bool with_half) {
   std::vector<Simulation> chosen{{Kernels::local, Type::float32}, {Kernels::cpu, Type::float32}};
-  if (runtime::environment("CLTILE_TEST_ALL") != "1") return chosen;
+  if (!tests_everything()) return chosen;
   for (const Kernels family : {Kernels::local, Kernels::cpu}) {
     for (const Type type : {Type::float64, Type::complex64, Type::complex128, Type::float16}) {
       if (with_half || type != Type::float16) chosen.push_back({family, type});
@@ -42,10 +42,9 @@ Placement exact_placement(Random& random, bool may_conjugate) {
 class Simulated : public testing::TestWithParam<Simulation> {
  protected:
   Simulated() {
-    skip_known_answer_checks(context);
-    context.session().programs.edit_source = [this](const plan::KernelSpec& kernel, std::string&) {
-      built.insert(kernel.file());
-    };
+    Internals(context).skip_self_tests();
+    Internals(context).edit_sources(
+        [this](const plan::KernelSpec& kernel, std::string&) { built.insert(kernel.file()); });
   }
 
   void multiply(std::size_t m, std::size_t n, std::size_t k, std::size_t batch = 1) {
@@ -77,7 +76,7 @@ class Simulated : public testing::TestWithParam<Simulation> {
 
   void expect_every_kernel_of(std::string_view operation) const {
     for (const plan::KernelSpec& kernel :
-         plan::kernels_for(context.session().target, {&operation, 1}, {&type, 1})) {
+         plan::kernels_for(Internals(context).target(), {&operation, 1}, {&type, 1})) {
       // The others are those of the operations that it is built on.
       if (!kernel.file().starts_with(operation)) continue;
       EXPECT_TRUE(built.contains(kernel.file())) << kernel.file() << " did not run";
@@ -166,7 +165,7 @@ TEST_P(SimulatedSolver, InversesAndSolutions) {
   if (context.kernels() == Kernels::local) {
     // So that small matrices are blocked, with a panel in local memory and then outside it.
     for (const std::uint64_t bytes : {8192, 4608}) {
-      context.session().facts.local_memory = bytes;
+      Internals(context).facts().local_memory = bytes;
       expect_inverse(std::max<std::size_t>(first_blocked_size(type, context), 19));
     }
   }
@@ -206,12 +205,12 @@ INSTANTIATE_TEST_SUITE_P(Families, SimulatedSolver, testing::ValuesIn(simulation
 
 void multiply_with_fault(std::string_view right, std::string_view wrong) {
   const Context context({.kernels = Kernels::local});
-  skip_known_answer_checks(context);
-  context.session().programs.edit_source = [&](const plan::KernelSpec&, std::string& source) {
+  Internals(context).skip_self_tests();
+  Internals(context).edit_sources([&](const plan::KernelSpec&, std::string& source) {
     const std::size_t at = source.find(right);
     ASSERT_NE(at, std::string::npos);
     source.replace(at, right.size(), wrong);
-  };
+  });
   const DeviceMatrix a(Type::float32, HostMatrix(13, 13, 1), {}, context);
   const DeviceMatrix c(Type::float32, HostMatrix(13, 13), {}, context);
   gemm(context, 1, a, a, 0, c);

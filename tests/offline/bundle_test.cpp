@@ -3,9 +3,10 @@
 #include <cltile/cltile.h>
 #include <fmt/core.h>
 
+#include "host/internals.hpp"
 #include "host/ops/choices.hpp"
 #include "host/ops/copy/plan.hpp"
-#include "host/runtime/session.hpp"
+#include "host/runtime/compiler.hpp"
 #include "host/runtime/sources.hpp"
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/offline/filling.hpp"
@@ -30,9 +31,10 @@ Context context_with(const Bundle& bundle) {
 
 // Holds the one program that a fill needs.
 Bundle bundle_with_fill() {
-  const runtime::Session& session = shared_context().session();
-  const plan::KernelSpec fill = plan::copy_kernels(session.target, Type::float32).front();
-  const runtime::Compiler compiler(session.context, session.device);
+  const plan::KernelSpec fill =
+      plan::copy_kernels(Internals(shared_context()).target(), Type::float32).front();
+  const runtime::Compiler compiler(cl::Context(shared_context().opencl_context(), true),
+                                   cl::Device(shared_context().device(), true));
   const auto built =
       compiler.from_source(fill, runtime::expanded_source(fill.file()), runtime::without_warnings);
   Bundle bundle = empty_bundle();
@@ -143,7 +145,8 @@ TEST(Bundle, AMissingProgramIsNamedAndNothingTakesItsPlace) {
 
 TEST(Bundle, AProgramThatTheDriverRefusesIsCompiledOnlyIfThatIsAllowed) {
   Bundle bundle = empty_bundle();
-  for (const auto& kernel : plan::copy_kernels(shared_context().session().target, Type::float32)) {
+  for (const auto& kernel :
+       plan::copy_kernels(Internals(shared_context()).target(), Type::float32)) {
     bundle.programs[runtime::program_name(kernel)] = {*runtime::source_digest(kernel.file()),
                                                       std::string(256, '?')};
   }

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "host/internals.hpp"
+#include "host/runtime/opencl.hpp"
 #include "host/runtime/parallel.hpp"
-#include "host/runtime/session.hpp"
 #include "tests/command/process.hpp"
 #include "tests/offline/filling.hpp"
 #include "tests/support/errors.hpp"
@@ -102,7 +103,7 @@ TEST_F(DiskCache, IsKeyedByTheSourceAndTheOptions) {
   EXPECT_THAT(log_of_fill(cached), HasSubstr("from the disk cache"));
 
   const auto edit = [](const Context& context) {
-    context.session().programs.edit_source = [](const auto&, auto& source) { source += '\n'; };
+    Internals(context).edit_sources([](const auto&, auto& source) { source += '\n'; });
   };
   EXPECT_ERROR(log_of_fill(cached, edit), BuildError, "forbids building fill");
   ContextOptions flushing = cached;
@@ -136,16 +137,16 @@ TEST_F(DiskCache, StoresAKernelWhoseFirstCallIsLong) {
 
 TEST_F(DiskCache, WarmUpLeavesNothingToBuildAndTouchesNoQueue) {
   const Context context({.cache_directory = directory});
-  cl::UserEvent gate(context.session().context);
+  cl::UserEvent gate(cl::Context(context.opencl_context(), true));
   clEnqueueBarrierWithWaitList(context.queue(), 1, &gate(), nullptr);
   warm_up(context, {"rank1"}, {Type::float32});
   gate.setStatus(CL_COMPLETE);
-  const auto checked = context.session().verdicts;
-  EXPECT_FALSE(checked.empty());
+  const std::size_t tested = Internals(context).tested_kernels();
+  EXPECT_GT(tested, 0);
 
-  context.session().programs.edit_source = [](const auto& kernel, auto&) {
+  Internals(context).edit_sources([](const auto& kernel, auto&) {
     ADD_FAILURE() << kernel.file() << " was built after the warm-up";
-  };
+  });
   const Context later({.cache_directory = directory, .no_compile = true});
   for (const Context& warm : {context, later}) {
     const Matrix<float> x(warm, 2, 1);
@@ -155,7 +156,7 @@ TEST_F(DiskCache, WarmUpLeavesNothingToBuildAndTouchesNoQueue) {
     rank1_update(warm, 1, x, x, a);
     EXPECT_THAT(a.download(), testing::ElementsAre(5, 6, 6, 10));
   }
-  EXPECT_TRUE(context.session().verdicts == checked);
+  EXPECT_EQ(Internals(context).tested_kernels(), tested);
   EXPECT_NO_THROW(warm_up(later, {"rank1"}, {Type::float32}));
   EXPECT_REFUSED(warm_up(context, {"gemv"}, {}), "\"gemv\" is not an operation");
 }

@@ -1,7 +1,7 @@
 // Contexts that compute double in floats, whatever the device has.
 #pragma once
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
@@ -9,7 +9,7 @@ namespace cltile::test {
 inline const Context& emulating_context() {
   // CLBlast cannot emulate, so where it is forced the device's own family serves.
   static const Context context(
-      {.kernels = shared_context().session().target.family, .emulate_double = true});
+      {.kernels = Internals(shared_context()).target().family, .emulate_double = true});
   return context;
 }
 

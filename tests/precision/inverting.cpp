@@ -1,6 +1,5 @@
 #include "tests/precision/inverting.hpp"
 
-#include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::test {
@@ -65,7 +64,7 @@ std::vector<Arithmetic> tested_arithmetics() {
   // Emulated inversion is slow to compile for a CPU, and complex more so.
   if (!shared_context().emulates_double() && runtime::environment("CLTILE_TEST_TYPES").empty()) {
     arithmetics.push_back({Type::float64, true});
-    if (!runtime::environment("CLTILE_TEST_ALL").empty()) {
+    if (tests_everything()) {
       arithmetics.push_back({Type::complex128, true});
     }
   }

@@ -1,7 +1,7 @@
 // Measured precision, against what OpenCL requires and against kernels made worse on purpose.
 #include <cltile/cltile.h>
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 #include "tests/precision/emulating.hpp"
 
 namespace cltile::test {
@@ -25,12 +25,12 @@ TEST(Probe, FindsWhatTheDeviceClaimsAndOpenCLRequires) {
 
 TEST(Probe, NoticesWorseArithmetic) {
   const Context context;
-  context.session().programs.edit_source = [](const plan::KernelSpec&, std::string& source) {
+  Internals(context).edit_sources([](const plan::KernelSpec&, std::string& source) {
     source.insert(source.rfind('}'), R"(
       row[3] *= 1 + 0x1p-20f;
       volatile number rounded = x * y;
       row[4] = row[5] = fabs(rounded) < FLT_MIN ? 0 : rounded + z;)");
-  };
+  });
   const FormatPrecision found = measure_precision(context).fp32;
   EXPECT_FALSE(found.keeps_denormals);
   EXPECT_FALSE(found.fused_multiply_add);

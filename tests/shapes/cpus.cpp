@@ -1,6 +1,6 @@
 #include "tests/shapes/cpus.hpp"
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 
 namespace cltile::test {
 namespace {
@@ -24,7 +24,7 @@ DeviceFacts facts_of(Cpu cpu) {
 
 Context posing_as(Cpu cpu) {
   Context context;
-  give_traits(context.session().facts, cpu);
+  give_traits(Internals(context).facts(), cpu);
   return context;
 }
 

@@ -15,7 +15,4 @@ struct Breakage {
 /// Breaks the kernels that `context` builds from now on.
 void break_kernels(const Context& context, const Breakage& breakage);
 
-/// Lets a wrong kernel through, so that its results reach the caller.
-void skip_known_answer_checks(const Context& context);
-
 }  // namespace cltile::test

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "host/internals.hpp"
 #include "host/ops/elimination/plan_invert.hpp"
-#include "host/runtime/session.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::test {
@@ -67,6 +67,8 @@ std::vector<Type> tested_types(bool with_half) {
   return types;
 }
 
+bool tests_everything() { return runtime::environment("CLTILE_TEST_ALL") == "1"; }
+
 std::string type_label(const testing::TestParamInfo<Type>& info) {
   std::string label(name_of(info.param));
   std::ranges::replace(label, '-', '_');
@@ -75,7 +77,7 @@ std::string type_label(const testing::TestParamInfo<Type>& info) {
 
 std::size_t first_blocked_size(Type type, const Context& context) {
   plan::InvertProblem problem{type, 1, 1};
-  const plan::Target& target = context.session().target;
+  const plan::Target& target = Internals(context).target();
   while (plan::choose_invert_method(target, problem) != plan::InvertMethod::large) ++problem.n;
   return static_cast<std::size_t>(problem.n);
 }

@@ -20,6 +20,8 @@ double epsilon(Type type, const Context& context = shared_context());
 
 /// The types to test: those in CLTILE_TEST_TYPES (names, with commas between), or else all.
 std::vector<Type> tested_types(bool with_half = true);
+/// Whether CLTILE_TEST_ALL asks for the slow cases too.
+bool tests_everything();
 /// For INSTANTIATE_TEST_SUITE_P.
 std::string type_label(const testing::TestParamInfo<Type>& info);
 

@@ -1,6 +1,6 @@
 #include "tools/command/tuner.hpp"
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/device_matrix.hpp"
 
@@ -10,9 +10,9 @@ namespace {
 runtime::TuningTrial trial_of_broken_kernel(const std::string& statement) {
   const Context context({.kernels = shared_context().kernels()});
   break_kernels(context, {"gemm/", statement});
-  skip_known_answer_checks(context);
+  Internals(context).skip_self_tests();
   const command::Tuner tuner(context, Type::float32, 128);
-  return tuner.try_blocking(candidate_blockings(context.session().target, Type::float32).back());
+  return tuner.try_blocking(candidate_blockings(Internals(context).target(), Type::float32).back());
 }
 
 TEST(Tuner, NeverTimesAWrongAnswer) {

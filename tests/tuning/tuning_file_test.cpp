@@ -1,7 +1,6 @@
 #include "host/runtime/tuning_file.hpp"
 
-#include "host/runtime/session.hpp"
-#include "host/runtime/text.hpp"
+#include "host/internals.hpp"
 #include "tests/formats/scratch_folder.hpp"
 #include "tests/gpu/pinned.hpp"
 #include "tests/support/products.hpp"
@@ -32,7 +31,7 @@ class TuningFile : public testing::Test {
     std::string log;
     const Context context(
         {.tuning_file = file, .log_callback = [&](std::string_view line) { log += line; }});
-    EXPECT_FALSE(plan::tuned_blocking(context.session().target, Type::float32));
+    EXPECT_FALSE(plan::tuned_blocking(Internals(context).target(), Type::float32));
     return log;
   }
 
@@ -43,7 +42,7 @@ class TuningFile : public testing::Test {
     return edited.replace(edited.find(old), old.size(), replacement);
   }
 
-  const plan::Target& target = shared_context().session().target;
+  const plan::Target& target = Internals(shared_context()).target();
   const ScratchFolder folder;
   TuningEntry entry{target.facts->name, target.facts->driver, target.family, Type::float32,
                     plan::candidate_blockings(target, Type::float32).back()};
@@ -57,12 +56,12 @@ TEST_F(TuningFile, KeepsItsEntries) {
 TEST_F(TuningFile, ChangesTheKernelAndNotTheAnswer) {
   const Context context = context_with(text());
   std::string options;
-  context.session().programs.edit_source = [&](const plan::KernelSpec& kernel, std::string&) {
+  Internals(context).edit_sources([&](const plan::KernelSpec& kernel, std::string&) {
     options += kernel.build_options() + ' ';
-  };
-  EXPECT_EQ(plan::tuned_blocking(context.session().target, Type::float32), entry.blocking);
-  EXPECT_FALSE(plan::tuned_blocking(context.session().target, Type::float64));
-  context.session().tuning.exclusive = true;
+  });
+  EXPECT_EQ(plan::tuned_blocking(Internals(context).target(), Type::float32), entry.blocking);
+  EXPECT_FALSE(plan::tuned_blocking(Internals(context).target(), Type::float64));
+  Internals(context).tuning().exclusive = true;
   Random random(1);
   EXPECT_TRUE(product_is_right(random, random_product(random, entry.type, 99, 70, 150), context));
   EXPECT_THAT(options, HasSubstr("-DCOLUMNS=" + std::to_string(entry.blocking.columns) + ' '));
@@ -124,7 +123,7 @@ TEST_F(TuningFile, TheUsersOwnFileNeverStopsAContext) {
 
 TEST_F(TuningFile, AnotherFamilyKeepsItsDefaults) {
   const Context context = context_with(text());
-  plan::Target other = context.session().target;
+  plan::Target other = Internals(context).target();
   other.family = other.is_cpu() ? Kernels::local : Kernels::cpu;
   EXPECT_FALSE(plan::tuned_blocking(other, entry.type));
 }
@@ -132,10 +131,10 @@ TEST_F(TuningFile, AnotherFamilyKeepsItsDefaults) {
 // tests/gpu does the same for the other families.
 TEST(CpuCandidates, EveryOneIsRight) {
   const Context context({.kernels = Kernels::cpu});
-  const bool all = runtime::environment("CLTILE_TEST_ALL") == "1";
+  const bool all = tests_everything();
   Random random(2);
   for (const Type type : all ? tested_types() : std::vector{Type::float32}) {
-    for (const plan::Blocking& blocking : candidate_blockings(context.session().target, type)) {
+    for (const plan::Blocking& blocking : candidate_blockings(Internals(context).target(), type)) {
       const Pinned pinned(context, type, blocking);
       const auto k = static_cast<std::size_t>(blocking.depth + 9);
       EXPECT_TRUE(product_is_right(random, random_product(random, type, 67, 29, k), context))

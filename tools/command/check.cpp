@@ -8,8 +8,8 @@
 #include <memory>
 #include <thread>
 
+#include "host/internals.hpp"
 #include "host/plan/family.hpp"
-#include "host/runtime/session.hpp"
 #include "tools/command/check/cells.hpp"
 #include "tools/command/options.hpp"
 
@@ -77,7 +77,7 @@ std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context&
 
 void print_setting(const Context& context) {
   const DeviceFacts& facts = context.facts();
-  const bool flushes = context.session().target.flush_denormals || !facts.fp32.denormals;
+  const bool flushes = Internals(context).target().flush_denormals || !facts.fp32.denormals;
   std::cout << fmt::format(
       "cltile {} on {}\n\n- platform: {}, driver {}\n- version: {}\n"
       "- {} with {} units; uses the {} kernels; double is {}; float denormals are {}\n",

@@ -8,8 +8,8 @@
 #include <map>
 #include <memory>
 
+#include "host/internals.hpp"
 #include "host/runtime/options.hpp"
-#include "host/runtime/session.hpp"
 #include "tools/command/options.hpp"
 #include "tools/command/tuner.hpp"
 #include "tools/formats/output_file.hpp"
@@ -118,7 +118,7 @@ class TuningRun {
   }
 
  private:
-  const plan::Target& target() const { return context_.session().target; }
+  const plan::Target& target() const { return Internals(context_).target(); }
 
   TuningEntry& entry_for(Type type) {
     const TuningEntry fresh{context_.facts().name, context_.facts().driver, target().family, type};

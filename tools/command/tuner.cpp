@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "host/runtime/session.hpp"
+#include "host/internals.hpp"
 
 namespace cltile::command {
 namespace {
@@ -54,12 +54,12 @@ double ExactProduct::seconds() const {
 Tuner::Tuner(const Context& context, Type type, std::size_t side)
     : context_(context),
       type_(type),
-      default_(plan::candidate_blockings(context.session().target, type).at(0)),
+      default_(plan::candidate_blockings(Internals(context).target(), type).at(0)),
       ragged_(ragged_products(context, type)),
       timed_(measurable_square(side)) {}
 
 void Tuner::use(const plan::Blocking& blocking) const {
-  plan::Tuning& tuning = context_.session().tuning;
+  plan::Tuning& tuning = Internals(context_).tuning();
   tuning = {.family = context_.kernels(), .exclusive = true};
   tuning[type_] = blocking;
 }

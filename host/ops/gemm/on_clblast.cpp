@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/fallback/clblast_gemm.hpp"
+#include "host/ops/gemm/clblast_kernels.hpp"
 #include "host/ops/gemm/plan.hpp"
 #include "host/ops/gemm/product_blocks.hpp"
 #include "host/ops/steps.hpp"

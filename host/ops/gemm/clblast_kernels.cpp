@@ -1,7 +1,7 @@
 // A compiler that broke our kernels may have broken CLBlast's too. It has a direct kernel for each
 // pair of transposes, batched or not, and for large products an indirect one between padded copies.
 // Where that one fails, C is cut into blocks so small that CLBlast takes them directly.
-#include "host/fallback/clblast_gemm.hpp"
+#include "host/ops/gemm/clblast_kernels.hpp"
 
 #include <cmath>
 
@@ -32,13 +32,13 @@ class ClblastGemm {
     const auto [m, n, k, batch] = product.extents();
     if (is_direct(product.extents())) {
       test_direct(product);
-      enqueue_clblast(call_, product);
+      enqueue_clblast(call_, {alpha, a, b, beta, c});
     } else if (batch > 1) {  // whose indirect kernel would allocate memory of its own
       for (Count item = 0; item < batch; ++item) {
         multiply({alpha, a.items(item, 1), b.items(item, 1), beta, c.items(item, 1)});
       }
     } else if (indirect_works(product)) {
-      enqueue_clblast(call_, product);
+      enqueue_clblast(call_, {alpha, a, b, beta, c});
     } else if (m > n) {
       for (const auto& [row, rows] : halves(m)) {
         multiply({alpha, a.block(row, 0, rows, k), b, beta, c.block(row, 0, rows, n)});
@@ -75,7 +75,7 @@ class ClblastGemm {
       sample.b = read_like(model.b, k, n, batch);
       sample.c.shape = plan::Shape::column_major(m, n, batch);
       KnownAnswer answer = sample.set_up(test);
-      enqueue_clblast(inner, sample);
+      enqueue_clblast(inner, {sample.alpha, sample.a, sample.b, sample.beta, sample.c});
       return answer;
     });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/fallback/clblast.hpp"
+#include "host/ops/gemm/self_test.hpp"
 
 namespace cltile::fallback {
 

@@ -1,0 +1,19 @@
+#include "host/internals.hpp"
+
+#include "host/runtime/session.hpp"
+
+namespace cltile {
+
+const plan::Target& Internals::target() const { return session_.target_; }
+plan::Tuning& Internals::tuning() const { return session_.tuning_; }
+DeviceFacts& Internals::facts() const { return session_.facts_; }
+void Internals::skip_self_tests() const { session_.health_.trusts_all_ = true; }
+std::size_t Internals::tested_kernels() const { return session_.health_.passed_.size(); }
+void Internals::forget_latest_command() const { session_.latest_ = {}; }
+
+void Internals::edit_sources(
+    std::function<void(const plan::KernelSpec&, std::string&)> edit) const {
+  session_.programs_.edit_source_ = std::move(edit);
+}
+
+}  // namespace cltile

@@ -1,0 +1,34 @@
+// What the project's own tools and tests may see and change inside a context. The library itself
+// never uses it. Change a context only between its calls.
+#pragma once
+
+#include <functional>
+
+#include "host/plan/launch.hpp"
+#include "host/plan/tuning.hpp"
+
+namespace cltile {
+
+class Internals {
+ public:
+  explicit Internals(const Context& context) : session_(context.session()) {}
+
+  const plan::Target& target() const;
+  plan::Tuning& tuning() const;
+  /// To plan as for another device.
+  DeviceFacts& facts() const;
+
+  /// `edit` sees the source of each kernel that is built from now on.
+  void edit_sources(std::function<void(const plan::KernelSpec&, std::string& source)> edit) const;
+  /// Lets a wrong kernel through, so that its results reach the caller.
+  void skip_self_tests() const;
+  /// How many kernels have passed their self-test.
+  std::size_t tested_kernels() const;
+  /// Releases the event that the context holds beside an out-of-order queue.
+  void forget_latest_command() const;
+
+ private:
+  runtime::Session& session_;
+};
+
+}  // namespace cltile
