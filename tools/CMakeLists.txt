@@ -2,16 +2,28 @@ find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(LibArchive REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
+
+# Replacing a file safely, which the benchmarks need without the formats' libraries.
+set(output_sources formats/output_file.cpp formats/temporaries.cpp)
+list(TRANSFORM output_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_library(cltile_output STATIC ${output_sources})
+cltile_conventions(cltile_output)
+target_link_libraries(cltile_output PRIVATE fmt::fmt Threads::Threads)
 
 # Matrix files. They need no device, only the library's element types.
 cltile_sources(format_sources formats)
+list(REMOVE_ITEM format_sources ${output_sources})
 add_library(cltile_formats STATIC ${format_sources})
 cltile_conventions(cltile_formats)
-target_link_libraries(cltile_formats PUBLIC cltile_internal
-  PRIVATE FastFloat::fast_float Iconv::Iconv Threads::Threads)
+target_link_libraries(cltile_formats PUBLIC cltile_internal cltile_output
+  PRIVATE FastFloat::fast_float Iconv::Iconv LibArchive::LibArchive PkgConfig::Matio ZLIB::ZLIB)
 # As one unit, the parsers' small functions are inlined into the loops that call them.
 set_target_properties(cltile_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

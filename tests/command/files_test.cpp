@@ -19,5 +19,19 @@ TEST_F(Files, AChosenMatrixNeverReplacesItsFile) {
   EXPECT_EQ(folder.read("both.txt"), both);
 }
 
+TEST_F(Files, AnInverseHasTheColumnsLabelsOnItsRows) {
+  folder.write("a.csv", "site,x,y\np,1,2\nq,0,4\n");
+  output_of("cltile invert a.csv -o inverse.csv");
+  EXPECT_EQ(folder.read("inverse.csv"), ",p,q\nx,1,-0.5\ny,0,0.25\n");
+}
+
+TEST_F(Files, OtherProgramsUnpackWhatIsWritten) {
+  folder.write("a.csv", "1.5,2\n3,4\n");
+  EXPECT_EQ(output_of("cltile print a.csv -o b.csv.gz && gzip -dc b.csv.gz"), "1.5,2\n3,4\n");
+  output_of(
+      "cltile print a.csv -o b.mat && tar -czf c.tar.gz a.csv b.mat && cltile compare "
+      "c.tar.gz:b.mat:result a.csv");
+}
+
 }  // namespace
 }  // namespace cltile::test

@@ -3,19 +3,15 @@
 #include <sstream>
 
 namespace cltile::formats {
+namespace {
 
-Loaded load(const std::string& contents, const std::string& name, ReadOptions options) {
+Loaded loaded_by(const std::function<Shape(const Allocate&)>& read) {
   Loaded loaded;
-  options.note = [&](const std::string& note) { loaded.notes += note + '\n'; };
-  std::istringstream stream(contents);
-  const std::size_t colon = name.find(':');
-  const Location location{name.substr(0, colon), colon == name.npos ? "" : name.substr(colon + 1)};
   std::vector<char> memory;
-  const Shape shape = loaded.shape =
-      read_stream(stream, location, options, [&](const Shape& wanted) {
-        memory.assign(wanted.bytes(), '\x7f');  // like device memory, it does not start as zeros
-        return memory.data();
-      });
+  const Shape shape = loaded.shape = read([&](const Shape& wanted) {
+    memory.assign(wanted.bytes(), '\x7f');  // like device memory, it does not start as zeros
+    return memory.data();
+  });
   const HostMatrix matrix(shape, memory.data());
   for (std::size_t row = 0; row < shape.batch * shape.rows; ++row) {
     std::vector<Number>& values = loaded.rows.emplace_back();
@@ -24,6 +20,37 @@ Loaded load(const std::string& contents, const std::string& name, ReadOptions op
     }
   }
   return loaded;
+}
+
+}  // namespace
+
+Loaded load(const std::string& contents, const std::string& name, ReadOptions options) {
+  std::string notes;
+  options.note = [&](const std::string& note) { notes += note + '\n'; };
+  std::istringstream stream(contents);
+  const std::size_t colon = name.find(':');
+  const Location location{name.substr(0, colon), colon == name.npos ? "" : name.substr(colon + 1)};
+  Loaded loaded = loaded_by(
+      [&](const Allocate& allocate) { return read_stream(stream, location, options, allocate); });
+  loaded.notes = notes;
+  return loaded;
+}
+
+Loaded load_file(const std::string& path, const ReadOptions& options) {
+  return loaded_by(std::bind_front(read_file, path, options));
+}
+
+void expect_damage_to_show(const std::string& contents, const std::string& name) {
+  const ReadOptions small{.max_bytes = 1 << 20};
+  const Table whole = load(contents, name).rows;
+  for (std::size_t at = 0; at < contents.size(); ++at) {
+    std::string flipped = contents;
+    flipped[at] = static_cast<char>(flipped[at] ^ 1 << at % 8);
+    for (const std::string& damaged : {flipped, contents.substr(0, at)}) {
+      if (refusal(damaged, name, small) != "accepted") continue;
+      EXPECT_EQ(load(damaged, name).rows, whole) << "byte " << at;
+    }
+  }
 }
 
 std::string refusal(const std::string& contents, const std::string& name,

@@ -23,6 +23,11 @@ struct Loaded {
 Loaded load(const std::string& contents, const std::string& name = "m.csv",
             ReadOptions options = {});
 
+Loaded load_file(const std::string& path, const ReadOptions& options = {});
+
+/// Cuts the file short, and flips a bit, at every byte. It must be refused or give the same matrix.
+void expect_damage_to_show(const std::string& contents, const std::string& name);
+
 /// The message with which the contents are refused, or "accepted".
 std::string refusal(const std::string& contents, const std::string& name = "m.csv",
                     const ReadOptions& options = {});

@@ -26,7 +26,8 @@ void expect_round_trip(std::mt19937& random, const Shape& shape, const std::stri
   const HostMatrix matrix(shape, memory.data());
   const Loaded loaded = load(written(matrix, name), name, {.type = real_type(shape.type)});
   ASSERT_EQ(loaded.shape.type, shape.type);
-  ASSERT_EQ(loaded.shape.is_batch, shape.is_batch);
+  // To MATLAB, a batch of one is a matrix.
+  ASSERT_EQ(loaded.shape.is_batch, name == "m.mat" ? shape.batch > 1 : shape.is_batch);
   ASSERT_EQ(loaded.shape.batch, shape.batch);
   ASSERT_EQ(loaded.shape.rows, shape.rows);
   ASSERT_EQ(loaded.shape.cols, shape.cols);
@@ -42,7 +43,7 @@ void expect_round_trip(std::mt19937& random, const Shape& shape, const std::stri
 
 TEST(RoundTrip, EveryFormatKeepsEveryBit) {
   std::mt19937 random(1);
-  for (const std::string name : {"m.csv", "m.tsv", "m.txt", "m.mtx", "m.npy"}) {
+  for (const std::string name : {"m.csv", "m.tsv", "m.txt", "m.mtx", "m.npy", "m.npz", "m.mat"}) {
     for (const Type type : all_types) {
       for (int trial = 0; trial < 12; ++trial) {
         const bool is_batch = trial % 3 == 0 && name != "m.mtx";
@@ -72,6 +73,7 @@ TEST(RoundTrip, AFirstRowThatCountsUpIsStillData) {
 TEST(RoundTrip, EmptyMatricesKeepTheirShape) {
   std::mt19937 random(2);
   expect_round_trip(random, {Type::float64, row_major, 0, 3}, "m.npy");
+  expect_round_trip(random, {Type::float64, row_major, 3, 0}, "m.mat");
   expect_round_trip(random, {Type::float64, row_major, 3, 0}, "m.mtx");
 }
 
@@ -80,7 +82,9 @@ TEST(RoundTrip, AFormatRefusesWhatItCannotHold) {
   EXPECT_THROW(written({{Type::float64, row_major, 0, 3}, elements}, "m.csv"), ContentError);
   EXPECT_THROW(written({{Type::float64, row_major, 1, 1, 2, true}, elements}, "m.mtx"),
                ContentError);
-  EXPECT_THROW(output_format("m.xlsx"), FileError);
+  EXPECT_THROW(written({{Type::float64, row_major, 20000, 20000}, nullptr}, "m.mat"), ContentError);
+  for (const char* name : {"m.xlsx", "m.csv.bz2", "m.tar.gz"})
+    EXPECT_THROW(output_format(name), FileError);
 }
 
 TEST(RoundTrip, TextHasTheShortestDigits) {

@@ -29,7 +29,7 @@ void check_file(const std::string& contents) {
   // The length varies the options, so that a seed stays an ordinary file.
   const std::size_t choice = contents.size();
   const Type type = all_types[choice % all_types.size()];
-  ReadOptions options{.type = type, .max_bytes = 1 << 14};
+  ReadOptions options{.type = type, .max_bytes = 1 << 14, .expansion_slack = 1 << 18};
   if (choice % 7 == 0) options.table.decimal_mark = choice % 2 == 0 ? '.' : ',';
   if (choice % 11 == 0) options.table.header_lines = 1;
   std::string text;

@@ -30,7 +30,7 @@ ExitStatus run_invert(const InvertArguments& arguments) {
   try {
     const std::vector<Report> reports =
         invert_batch(context, a, inverse, {.refine = arguments.refine});
-    workspace.write(inverse);
+    workspace.write(inverse, workspace.labels().of_inverse());
     print_report(computation, reports);
   } catch (const SingularError& error) {
     throw with_advice(computation, error);

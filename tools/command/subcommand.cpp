@@ -102,7 +102,8 @@ void Subcommand::run(const std::function<ExitStatus()>& action) const {
 ExitStatus run_command_line(std::span<const AddSubcommand> subcommands, int argc, char** argv) {
   CLI::App app("Matrix products, rank-1 updates and inverses on an OpenCL device.", "cltile");
   app.footer(
-      "Matrices are .csv, .tsv, .txt, .mtx or .npy files; - is standard input.\n"
+      "Matrices are .csv, .tsv, .txt, .mtx, .npy, .npz or .mat files, also compressed or in an\n"
+      "archive; data.mat:cov names one of several, and - is standard input.\n"
       "Exit status: 0 done, 1 device failure, 2 bad usage or input, 3 singular matrix.");
   app.set_version_flag("--version", std::string("cltile ") + cltile_version());
   app.add_option("--device", device_help)->type_name("DEVICE");

@@ -75,6 +75,7 @@ AnyMatrix Workspace::read(const std::string& path) {
       .type = options_.type,
       .max_bytes = static_cast<std::size_t>(context_.facts().max_allocation),
       .table = table_options(options_, files_read_++),
+      .labels = options_.output ? &labels_ : nullptr,
       .note = say};
   std::optional<AnyMatrix> matrix;
   std::shared_ptr<void> memory;
@@ -102,9 +103,9 @@ std::vector<AnyMatrix> Workspace::load(std::initializer_list<std::string> paths,
   return matrices;
 }
 
-void Workspace::write(const AnyMatrix& result) const {
+void Workspace::write(const AnyMatrix& result, const formats::Labels& labels) const {
   const Mapped mapped(result, has_read_batch_);
-  formats::write_file(options_.output.value_or("-"), mapped.host);
+  formats::write_file(options_.output.value_or("-"), mapped.host, labels);
   if (const std::size_t count = mapped.host.count_not_finite(); count > 0) {
     say(fmt::format(
         "the result has {} infinite or NaN entries: an input had some, or {} overflowed", count,

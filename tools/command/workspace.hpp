@@ -31,13 +31,17 @@ class Workspace {
                               const TypeNeeds& needs = {});
 
   /// Writes to the file of -o or to standard output, and says if any entry is not finite.
-  void write(const AnyMatrix& result) const;
+  void write(const AnyMatrix& result, const formats::Labels& labels = {}) const;
+
+  /// Those of the last table that had any, kept only when the result goes to a file.
+  const formats::Labels& labels() const { return labels_; }
 
  private:
   AnyMatrix read(const std::string& path);
 
   MatrixOptions options_;
   Context context_;
+  formats::Labels labels_;
   std::size_t files_read_ = 0;
   bool has_read_batch_ = false;
 };

@@ -8,9 +8,10 @@
 
 namespace cltile::formats {
 
-enum class Format { text, csv, tsv, matrix_market, npy };
+enum class Format { text, csv, tsv, matrix_market, npy, npz, mat };
 
-/// Ignores case. A name without an extension, such as a device's or a pipe's, is text.
+/// Ignores case, and a last .gz, .bz2 or .xz. A name without an extension, such as a device's or a
+/// pipe's, is text.
 std::optional<Format> format_of(const std::string& path);
 
 /// Receives a file's bytes in order.

@@ -19,7 +19,7 @@ void refuse_binary(std::string_view start) {
     throw ContentError(
         1 + std::ranges::count(start.substr(0, zero), '\n'),
         "a zero byte: the file is in a binary format that is not read, or in an encoding such as "
-        "UTF-16 without a byte-order mark; save it as UTF-8 text, Matrix Market or .npy");
+        "UTF-16 without a byte-order mark; save it as UTF-8 text, Matrix Market, .npy or .mat");
   }
 }
 

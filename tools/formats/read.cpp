@@ -6,34 +6,9 @@
 #include <iostream>
 #include <system_error>
 
-#include "tools/formats/market/market_header.hpp"
-#include "tools/formats/market/matrix_market.hpp"
-#include "tools/formats/npy/npy.hpp"
-#include "tools/formats/octave/octave.hpp"
-#include "tools/formats/table/table.hpp"
-#include "tools/formats/unicode.hpp"
+#include "tools/formats/reader.hpp"
 
 namespace cltile::formats {
-namespace {
-
-void refuse_name(const Location& location) {
-  if (location.matrix.empty()) return;
-  throw ContentError(ContentError::no_line, "its format has no names, so leave out :{}",
-                     location.matrix);
-}
-
-void read_text(std::istream& stream, const Location& location, const ReadOptions& options,
-               Destination& destination) {
-  Lines lines(stream);
-  if (looks_like_octave(lines.upcoming())) return read_octave(lines, location.matrix, destination);
-  refuse_name(location);
-  if (format_of(location.file) == Format::matrix_market || starts_with_banner(lines.upcoming())) {
-    return read_matrix_market(lines, destination);
-  }
-  read_table(lines, options, destination);
-}
-
-}  // namespace
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
@@ -59,26 +34,13 @@ Shape read_file(const std::string& path, const ReadOptions& options, const Alloc
     throw FileError(
         fmt::format("{}: cannot read: {}", location.file, std::generic_category().message(errno)));
   }
-  return read_stream(file, location, options, allocate);
+  return Reader(options, allocate)
+      .read(file, location, std::filesystem::is_regular_file(location.file));
 }
 
 Shape read_stream(std::istream& stream, const Location& location, const ReadOptions& options,
-                  const Allocate& allocate) try {
-  Input input(source_of(stream));
-  if (input.start().empty()) throw ContentError(1, "the file is empty");
-  Destination destination(location.file, options, allocate);
-  if (format_of(location.file) == Format::npy || looks_like_npy(input.start())) {
-    refuse_name(location);
-    read_npy(input, destination);
-  } else if (const char* const encoding = wide_encoding(input.start())) {
-    Input text(as_utf8(input, encoding));
-    read_text(text, location, options, destination);
-  } else {
-    read_text(input, location, options, destination);
-  }
-  return destination.finish();
-} catch (const ContentError& error) {
-  throw error.in_file(location.file);
+                  const Allocate& allocate) {
+  return Reader(options, allocate).read(stream, location, false);
 }
 
 }  // namespace cltile::formats

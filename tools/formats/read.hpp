@@ -29,6 +29,8 @@ struct ReadOptions {
   std::optional<Type> type{};
   /// A larger matrix is refused before it is allocated.
   std::size_t max_bytes = std::numeric_limits<std::ptrdiff_t>::max();
+  /// How far a compressed file may expand beyond 100 times its size.
+  std::size_t expansion_slack = std::size_t{256} << 20;
   TableOptions table{};
   /// If not null, receives the labels of a table that has them for both its rows and its columns.
   Labels* labels = nullptr;

@@ -5,15 +5,22 @@
 #include <optional>
 #include <utility>
 
+#include "tools/formats/mat/mat.hpp"
 #include "tools/formats/npy/npy.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/output_file.hpp"
+#include "tools/formats/packed/pack.hpp"
 #include "tools/formats/pipeline.hpp"
 #include "tools/formats/table/doubts.hpp"
+#include "tools/formats/table/labelled.hpp"
 #include "tools/formats/table/table.hpp"
+#include "tools/formats/text.hpp"
 
 namespace cltile::formats {
 namespace {
+
+/// The matrix's name in the formats that have names.
+const std::string result_name = "result";
 
 struct Piece {
   std::unique_ptr<char[]> text;
@@ -112,8 +119,12 @@ void write_matrix_market(const HostMatrix& matrix, const Sink& sink) {
 }  // namespace
 
 Format output_format(const std::string& path) {
-  if (const std::optional<Format> format = format_of(path)) return *format;
-  throw FileError(path + ": unknown extension; write .csv, .tsv, .txt, .mtx or .npy");
+  const std::optional<Format> format = format_of(path);
+  const std::string name = lower_case(path);
+  if (format && !name.ends_with(".bz2") && !name.ends_with(".xz")) return *format;
+  throw FileError(
+      path +
+      ": unknown extension; write .csv, .tsv, .txt, .mtx, .npy, .npz or .mat, with or without .gz");
 }
 
 void write_matrix(const HostMatrix& matrix, Format format, const Sink& sink) {
@@ -123,16 +134,25 @@ void write_matrix(const HostMatrix& matrix, Format format, const Sink& sink) {
     case Format::tsv: return write_table(matrix, '\t', sink);
     case Format::matrix_market: return write_matrix_market(matrix, sink);
     case Format::npy: return write_npy(matrix, sink);
+    case Format::npz:
+      return write_zip(result_name + ".npy", sink, std::bind_front(write_npy, matrix));
+    case Format::mat: return write_mat(matrix, result_name, sink);
   }
 }
 
-void write_file(const std::string& path, const HostMatrix& matrix) {
+void write_file(const std::string& path, const HostMatrix& matrix, const Labels& labels) {
   // Rows of text cannot give an empty matrix's shape to the next command in a pipe.
   const bool needs_header = path == "-" && matrix.shape().count() == 0;
   const Format format = needs_header ? Format::matrix_market : output_format(path);
+  const bool has_labels = !labels.rows.empty() && (format == Format::csv || format == Format::tsv);
+  const WriteContents write = [&](const Sink& sink) {
+    write_matrix(matrix, format,
+                 has_labels ? with_labels(labels, format == Format::csv ? ',' : '\t', sink) : sink);
+  };
   OutputFile file(path);
+  const Sink to_file = std::bind_front(&OutputFile::write, &file);
   try {
-    write_matrix(matrix, format, [&](std::string_view bytes) { file.write(bytes); });
+    lower_case(path).ends_with(".gz") ? write_gzip(to_file, write) : write(to_file);
   } catch (const ContentError& error) {
     throw error.in_file(file.name());
   }

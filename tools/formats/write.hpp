@@ -6,6 +6,7 @@
 #include "tools/formats/error.hpp"
 #include "tools/formats/format.hpp"
 #include "tools/formats/host_matrix.hpp"
+#include "tools/formats/labels.hpp"
 
 namespace cltile::formats {
 
@@ -13,7 +14,8 @@ namespace cltile::formats {
 Format output_format(const std::string& path);
 
 /// Writes a file atomically, or text to standard output for "-". Throws FileError.
-void write_file(const std::string& path, const HostMatrix& matrix);
+/// Labels, which are none or one for each row and column, go only into .csv and .tsv files.
+void write_file(const std::string& path, const HostMatrix& matrix, const Labels& labels = {});
 
 /// Throws ContentError if the format cannot hold a matrix of this shape.
 void write_matrix(const HostMatrix& matrix, Format format, const Sink& sink);

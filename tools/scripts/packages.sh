@@ -2,9 +2,10 @@
 # The packages that each job needs, by their Debian and Ubuntu names, and how they get installed.
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libclblast-dev
-  libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev libxxhash-dev)
+  libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev libxxhash-dev
+  pkg-config libarchive-dev libmatio-dev zlib1g-dev)
 cpu_device_packages=(pocl-opencl-icd)
-test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" pkg-config git file dpkg-dev
+test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" git file dpkg-dev
   libgtest-dev libgmock-dev libbenchmark-dev libopenblas-dev liblapacke-dev libblas-test
   libviennacl-dev python3-numpy python3-pyopencl)
 # rusticl, Oclgrind, Intel's GPU compiler, and clang for NVIDIA's targets and SPIR-V
