@@ -21,4 +21,9 @@ check_tree tarball tarball
 [[ -f /etc/debian_version ]] || exit 0
 dpkg-deb --extract cltile_*.deb deb
 check_tree deb/usr deb
-[[ $(dpkg-deb --field cltile_*.deb Depends) == *libopencl* ]] || fail "the .deb must depend on OpenCL"
+for library in libopencl libmatio libarchive; do
+  [[ $(dpkg-deb --field cltile_*.deb Depends) == *$library* ]] || fail "the .deb must depend on $library"
+done
+mapfile -t libraries < <(find deb/usr -name 'libcltile*.so')
+needed=$(readelf --dynamic "${libraries[@]}")
+[[ $needed != *libmatio* && $needed != *libarchive* ]] || fail "only the command may need the formats' libraries"
