@@ -22,20 +22,31 @@ add_custom_command(OUTPUT embedded_kernels.cpp DEPENDS ${kernels} ${embed}
 add_library(cltile_kernels OBJECT embedded_kernels.cpp)
 cltile_conventions(cltile_kernels)
 
-# The library's objects with nothing hidden, for the command and the tests.
+# The planners make no OpenCL call. tests/layers links them alone, without OpenCL, to prove it.
 cltile_sources(sources .)
+file(GLOB planners plan/*.cpp ops/*/plan*.cpp)
+list(TRANSFORM sources REPLACE "/[.]/" /)
+list(REMOVE_ITEM sources ${planners})
+add_library(cltile_planners STATIC ${planners})
+cltile_conventions(cltile_planners)
+target_include_directories(cltile_planners PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(cltile_planners PUBLIC CLTILE_BUILDING)
+target_link_libraries(cltile_planners PRIVATE OpenCL::OpenCL fmt::fmt)
+
+# The library's other objects with nothing hidden, for the command and the tests.
 add_library(cltile_internal OBJECT ${sources})
 cltile_conventions(cltile_internal)
 target_include_directories(cltile_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(cltile_internal SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(cltile_internal
-  PUBLIC CLTILE_BUILDING $<$<BOOL:${CLTILE_WITH_CLBLAST}>:CLTILE_WITH_CLBLAST>)
+  PUBLIC $<$<BOOL:${CLTILE_WITH_CLBLAST}>:CLTILE_WITH_CLBLAST>)
 set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTILE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cltile_internal
-  PUBLIC OpenCL::OpenCL ${dependencies} nlohmann_json::nlohmann_json)
+  PUBLIC cltile_planners OpenCL::OpenCL ${dependencies} nlohmann_json::nlohmann_json)
 
-add_library(cltile $<TARGET_OBJECTS:cltile_internal> $<TARGET_OBJECTS:cltile_kernels>)
+add_library(cltile $<TARGET_OBJECTS:cltile_internal> $<TARGET_OBJECTS:cltile_planners>
+                   $<TARGET_OBJECTS:cltile_kernels>)
 add_library(cltile::cltile ALIAS cltile)
 target_compile_features(cltile INTERFACE cxx_std_20)
 target_include_directories(cltile INTERFACE
@@ -45,5 +56,5 @@ set_target_properties(cltile PROPERTIES LINKER_LANGUAGE CXX)
 cltile_library_interface(cltile exports.map)
 if(NOT BUILD_SHARED_LIBS)
   target_compile_definitions(cltile INTERFACE CLTILE_STATIC)
-  target_compile_definitions(cltile_internal PUBLIC CLTILE_STATIC)
+  target_compile_definitions(cltile_planners PUBLIC CLTILE_STATIC)
 endif()

@@ -31,10 +31,9 @@ struct Sample {
 };
 
 struct Operation {
-  std::string_view name;
+  std::string_view name;   ///< as in the library's table of operations
   std::size_t dimensions;  ///< the sizes in a shape
   std::size_t matrices;    ///< the letters in a case's layouts
-  bool has_half;
   bool bound_by_memory;
   /// For one real matrix of a batch.
   double (*flops)(std::span<const double> sizes);

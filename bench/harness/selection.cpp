@@ -8,6 +8,8 @@
 #include <cmath>
 #include <set>
 
+#include "host/ops/catalogue.hpp"
+
 namespace cltile::benchmark {
 namespace {
 
@@ -167,7 +169,7 @@ std::vector<Case> select_cases(const Selection& selection) {
   for (const Operation* operation : all_operations) {
     if (!allows(selection.operations, operation->name)) continue;
     for (const Type type : all_types) {
-      if (type == Type::float16 && !operation->has_half) continue;
+      if (!ops::operation_named(operation->name).takes(type)) continue;
       append_cases(cases, *operation, type, selection);
     }
   }

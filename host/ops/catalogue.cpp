@@ -4,79 +4,33 @@
 
 #include <algorithm>
 #include <cltile/error.hpp>
-
-#include "host/ops/copy/plan.hpp"
-#include "host/ops/elimination/inversion.hpp"
-#include "host/ops/elimination/plan_invert.hpp"
-#include "host/ops/elimination/plan_solve.hpp"
-#include "host/ops/gemm/plan_block.hpp"
-#include "host/ops/precision/plan.hpp"
-#include "host/ops/rank1/plan.hpp"
-#include "host/ops/refine/plan.hpp"
-#include "host/ops/steps.hpp"
-#include "host/ops/svd/plan.hpp"
+#include <set>
 
 namespace cltile::ops {
-namespace {
 
-constexpr KernelList products = plan::all_gemm_kernels;
-constexpr KernelList copies = plan::same_type_copy_kernels;
-constexpr bool with_half = true;
-constexpr bool not_on_clblast = false;
-
-constexpr Operation operation_table[] = {
-    {"gemm", {products}, {{{"gemm", exercise_gemm}}}, warm_up_gemm, with_half},
-    {"rank1",
-     {plan::rank1_kernels, copies, plan::scaling_kernels},
-     {{{"rank1", exercise_rank1}, {"rank1-triangle", exercise_triangle}}},
-     warm_up_rank1,
-     with_half},
-    {"copy",
-     {plan::copy_kernels},
-     {{{"copy-fill", exercise_copy, not_on_clblast}}},
-     warm_up_copy,
-     with_half},
-    {"invert",
-     {plan::invert_kernels, products, copies},
-     {{{"invert", exercise_invert}}},
-     warm_up_invert},
-    {"solve",
-     {plan::solve_kernels, plan::invert_kernels, products, copies},
-     {{{"solve", exercise_solve}}}},
-    {"refine", {plan::refine_kernels, products, copies}},
-    {"precision", {plan::probe_kernels}, {}, nullptr, with_half},
-    {"singular-values",
-     {plan::singular_values_kernels, copies},
-     {{{"singular-values", exercise_singular_values, not_on_clblast}}}},
-};
-
-}  // namespace
-
-std::span<const Operation> operations() { return operation_table; }
-
-const Operation& operation_named(std::string_view name) {
-  const auto* found = std::ranges::find(operation_table, name, &Operation::name);
-  if (found != std::end(operation_table)) return *found;
-  throw InvalidArgument(fmt::format("\"{}\" is not an operation. Choose from {}", name,
-                                    fmt::join(plan::operation_names(), ", ")));
-}
-
-}  // namespace cltile::ops
-
-namespace cltile::plan {
+using plan::Count;
+using plan::KernelSpec;
+using plan::Target;
 
 std::vector<std::string_view> operation_names() {
-  std::vector<std::string_view> names;
-  for (const ops::Operation& operation : ops::operations()) names.push_back(operation.name);
+  std::vector<std::string_view> names(operations.size());
+  std::ranges::transform(operations, names.begin(), &Operation::name);
   return names;
 }
 
-std::vector<KernelSpec> kernels_for(const Target& target,
-                                    std::span<const std::string_view> operations,
+const Operation& operation_named(std::string_view name) {
+  for (const Operation* operation : operations) {
+    if (operation->name == name) return *operation;
+  }
+  throw InvalidArgument(fmt::format("\"{}\" is not an operation. Choose from {}", name,
+                                    fmt::join(operation_names(), ", ")));
+}
+
+std::vector<KernelSpec> kernels_for(const Target& target, std::span<const std::string_view> names,
                                     std::span<const Type> types) {
   std::vector<KernelSpec> kernels;
-  for (const std::string_view name : operations) {
-    for (const ops::KernelList list : ops::operation_named(name).kernels) {
+  for (const std::string_view name : names) {
+    for (const auto list : operation_named(name).kernels) {
       if (list == nullptr) break;
       for (const Type type : types) {
         for (const KernelSpec& kernel : list(target, type)) {
@@ -88,4 +42,24 @@ std::vector<KernelSpec> kernels_for(const Target& target,
   return kernels;
 }
 
-}  // namespace cltile::plan
+void build_every_choice(std::span<const Target> targets, std::span<const std::string_view> names,
+                        std::span<const Type> types, const BuildKernels& build) {
+  std::vector<KernelSpec> built;
+  for (Target target : targets) {
+    std::set<Count, std::greater<>> limits{target.max_group_size};
+    // A limit that is inserted on the way is a smaller one, which the loop has yet to reach.
+    for (const Count limit : limits) {
+      target.max_group_size = limit;
+      std::vector<KernelSpec> kernels = kernels_for(target, names, types);
+      std::erase_if(kernels, [&](const KernelSpec& one) { return std::ranges::count(built, one); });
+      const std::vector<Count> allowed = build(kernels);
+      for (std::size_t index = 0; index < kernels.size(); ++index) {
+        const Count most = allowed.at(index);
+        if (most < kernels[index].group_size() && most < limit) limits.insert(most);
+      }
+      built.insert(built.end(), kernels.begin(), kernels.end());
+    }
+  }
+}
+
+}  // namespace cltile::ops

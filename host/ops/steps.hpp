@@ -29,9 +29,4 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
 void enqueue_copy(Call& call, Operand from, Operand to);
 void enqueue_fill(Call& call, Scalar diagonal, Scalar elsewhere, Operand a);
 
-/// For the table of operations.
-void warm_up_gemm(Call& call, Type type);
-void warm_up_rank1(Call& call, Type type);
-void warm_up_copy(Call& call, Type type);
-
 }  // namespace cltile::ops

@@ -5,7 +5,7 @@
 #include <cltile/warm_up.hpp>
 
 #include "host/fallback/route.hpp"
-#include "host/ops/choices.hpp"
+#include "host/ops/catalogue.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile {
@@ -28,16 +28,16 @@ std::vector<plan::Count> build_ahead(runtime::Session& session,
   return limits;
 }
 
-void warm_up(runtime::Session& session, std::span<const std::string_view> operations,
+void warm_up(runtime::Session& session, std::span<const std::string_view> names,
              std::span<const Type> types) {
   const runtime::Call outer(session, {}, nullptr);
-  plan::build_every_choice({&session.target(), 1}, operations, types,
-                           [&](auto kernels) { return build_ahead(session, kernels); });
+  build_every_choice({&session.target(), 1}, names, types,
+                     [&](auto kernels) { return build_ahead(session, kernels); });
   runtime::Scratch scratch(session.context(), session.facts().max_allocation, 0);
   // Self-tests are the first launches, at which some drivers do half of their compiling.
   runtime::Call measuring(outer, nullptr, scratch);
   scratch.reserve_for([&] {
-    for (const std::string_view name : operations) {
+    for (const std::string_view name : names) {
       const Operation& operation = operation_named(name);
       for (const Type type : types) {
         if (operation.warm_up != nullptr && operation.takes(type))
@@ -59,7 +59,7 @@ void warm_up(const Context& context, const std::vector<std::string_view>& operat
     }
   }
   runtime::translating_errors([&] {
-    ops::warm_up(context.session(), operations.empty() ? plan::operation_names() : operations,
+    ops::warm_up(context.session(), operations.empty() ? ops::operation_names() : operations,
                  types.empty() ? std::span<const Type>(all_types) : types);
   });
 }

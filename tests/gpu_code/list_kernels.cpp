@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
     const DeviceFacts facts = gpu.facts();
     for (const Type type : all_types) {
       for (const plan::KernelSpec& kernel :
-           plan::kernels_for(plan::make_target(facts), plan::operation_names(), {&type, 1})) {
+           ops::kernels_for(plan::make_target(facts), ops::operation_names(), {&type, 1})) {
         fmt::print("{}\t{}\t{}\n", name_of(type), kernel.file(), kernel.build_options());
       }
     }

@@ -76,7 +76,7 @@ class Simulated : public testing::TestWithParam<Simulation> {
 
   void expect_every_kernel_of(std::string_view operation) const {
     for (const plan::KernelSpec& kernel :
-         plan::kernels_for(Internals(context).target(), {&operation, 1}, {&type, 1})) {
+         ops::kernels_for(Internals(context).target(), {&operation, 1}, {&type, 1})) {
       // The others are those of the operations that it is built on.
       if (!kernel.file().starts_with(operation)) continue;
       EXPECT_TRUE(built.contains(kernel.file())) << kernel.file() << " did not run";

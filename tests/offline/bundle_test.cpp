@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "host/internals.hpp"
-#include "host/ops/choices.hpp"
+#include "host/ops/catalogue.hpp"
 #include "host/ops/copy/plan.hpp"
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/sources.hpp"
@@ -178,17 +178,17 @@ TEST(BundleContents, IncludeTheKernelsPlannedUnderALowerLimit) {
   const std::array<std::string_view, 1> operations{"gemm"};
   const std::array types{Type::float32};
   std::vector<plan::KernelSpec> built;
-  plan::build_every_choice(std::array{target, target}, operations, types, [&](auto kernels) {
+  ops::build_every_choice(std::array{target, target}, operations, types, [&](auto kernels) {
     built.insert(built.end(), kernels.begin(), kernels.end());
     return std::vector<plan::Count>(kernels.size(), 32);
   });
 
   plan::Target lowered = target;
   lowered.max_group_size = 32;
-  ASSERT_NE(plan::kernels_for(target, operations, types),
-            plan::kernels_for(lowered, operations, types));
+  ASSERT_NE(ops::kernels_for(target, operations, types),
+            ops::kernels_for(lowered, operations, types));
   for (const plan::Target& planned_for : {target, lowered}) {
-    for (const plan::KernelSpec& kernel : plan::kernels_for(planned_for, operations, types)) {
+    for (const plan::KernelSpec& kernel : ops::kernels_for(planned_for, operations, types)) {
       EXPECT_EQ(std::ranges::count(built, kernel), 1) << runtime::program_name(kernel);
     }
   }

@@ -132,7 +132,7 @@ TEST_F(Compile, AnAbsentGpuGetsTheProgramsThatItsDriverWillAskFor) {
     planned.insert(program["kernel"].get<std::string>() + program["options"].get<std::string>());
   }
   for (const auto& kernel :
-       plan::kernels_for(plan::make_target(facts), plan::operation_names(), all_types)) {
+       ops::kernels_for(plan::make_target(facts), ops::operation_names(), all_types)) {
     EXPECT_THAT(planned, testing::Contains(testing::StartsWith(std::string(kernel.name()) +
                                                                kernel.build_options())));
   }

@@ -76,7 +76,7 @@ class GpuPlans : public testing::TestWithParam<RecordedGpu> {
   }
 
   std::vector<KernelSpec> catalogue_of(std::string_view operation, Type type) const {
-    return kernels_for(target, {&operation, 1}, {&type, 1});
+    return ops::kernels_for(target, {&operation, 1}, {&type, 1});
   }
 
   template <class Plan>

@@ -59,12 +59,15 @@ std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context&
   }
   std::vector<CheckCell> cells;
   for (const Kernels family : usable_families(arguments, context)) {
-    for (const ops::Operation& operation : ops::operations()) {
-      for (const ops::Exercise& exercise : operation.exercises) {
-        if (exercise.body == nullptr || !is_chosen(arguments.operations, exercise.name)) continue;
+    for (const ops::Operation* operation : ops::operations) {
+      for (const ops::Exercise& exercise : operation->exercises) {
+        const bool is_named = is_chosen(arguments.operations, exercise.name) ||
+                              (&exercise == &operation->exercises.front() &&
+                               is_chosen(arguments.operations, operation->name));
+        if (exercise.body == nullptr || !is_named) continue;
         if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
         for (const Type type : types) {
-          if (operation.takes(type)) cells.push_back({&exercise, type, family});
+          if (operation->takes(type)) cells.push_back({&exercise, type, family});
         }
       }
     }
@@ -125,9 +128,12 @@ void add_check(CLI::App& app) {
                            "Test every operation, type and kernel family on a device");
   std::vector<std::string> operations;
   std::vector<std::string> families;
-  for (const ops::Operation& operation : ops::operations()) {
-    for (const ops::Exercise& exercise : operation.exercises) {
-      if (exercise.body != nullptr) operations.emplace_back(exercise.name);
+  for (const ops::Operation* operation : ops::operations) {
+    for (const ops::Exercise& exercise : operation->exercises) {
+      if (exercise.body == nullptr) continue;
+      for (const std::string_view name : {operation->name, exercise.name}) {
+        if (std::ranges::count(operations, name) == 0) operations.emplace_back(name);
+      }
     }
   }
   for (const Kernels family : plan::forcible_kernels()) families.emplace_back(name_of(family));

@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "host/ops/choices.hpp"
+#include "host/ops/catalogue.hpp"
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/parallel.hpp"
@@ -47,7 +47,7 @@ class KernelChoices {
   KernelChoices(Recipe recipe, const DeviceFacts& facts, const std::string& tuning_file)
       : recipe_(std::move(recipe)),
         operations_(recipe_.operations.begin(), recipe_.operations.end()) {
-    if (operations_.empty()) operations_ = plan::operation_names();
+    if (operations_.empty()) operations_ = ops::operation_names();
     for (const std::string& name : recipe_.types) types_.push_back(parse_type(name));
     if (types_.empty()) types_.assign(all_types.begin(), all_types.end());
     const ContextOptions context{.kernels = recipe_.kernels,
@@ -69,14 +69,14 @@ class KernelChoices {
   const Recipe& recipe() const { return recipe_; }
 
   /// With and without each tuned tile, since the bundle may travel without the tuning file.
-  void build(const plan::BuildKernels& build_kernels) const {
+  void build(const ops::BuildKernels& build_kernels) const {
     std::deque<plan::Tuning> tunings;
     std::vector targets{target_};
     for (const runtime::TuningEntry& tile : recipe_.tiles) {
       targets.emplace_back(target_).tuning =
           &tunings.emplace_back(runtime::tuning_for({&tile, 1}, target_));
     }
-    plan::build_every_choice(targets, operations_, types_, build_kernels);
+    ops::build_every_choice(targets, operations_, types_, build_kernels);
   }
 
  private:
@@ -226,9 +226,8 @@ std::vector<Option> add_recorded_options(const Subcommand& command, CompileOptio
   };
   return {
       command.flag("--spirv", options.spirv, "Hold SPIR-V instead of the target's binaries"),
-      command.option(
-          "--operation", "NAMES", options.operations,
-          fmt::format("Of {}; all by default", fmt::join(plan::operation_names(), ", "))),
+      command.option("--operation", "NAMES", options.operations,
+                     fmt::format("Of {}; all by default", fmt::join(ops::operation_names(), ", "))),
       command.option("--type", "TYPES", options.types, "Element types; all by default"),
       command
           .parsed_option("--kernels", "FAMILY", set_family, "For contexts that force this family")

@@ -100,7 +100,6 @@ const Operation gemm_operation{
     .name = "gemm",
     .dimensions = 3,
     .matrices = 3,
-    .has_half = true,
     .bound_by_memory = false,
     .flops = [](std::span<const double> sizes) { return 2 * sizes[0] * sizes[1] * sizes[2]; },
     .samples = product_samples,

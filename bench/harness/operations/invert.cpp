@@ -50,7 +50,6 @@ const Operation invert_operation{
     .name = "invert",
     .dimensions = 1,
     .matrices = 1,
-    .has_half = false,
     .bound_by_memory = false,
     .flops = [](std::span<const double> sizes) { return 2 * sizes[0] * sizes[0] * sizes[0]; },
     .samples = inversion_samples,

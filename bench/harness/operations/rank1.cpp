@@ -64,7 +64,6 @@ const Operation rank1_operation{
     .name = "rank1",
     .dimensions = 2,
     .matrices = 1,
-    .has_half = true,
     .bound_by_memory = true,
     .flops = [](std::span<const double> sizes) { return 2 * sizes[0] * sizes[1]; },
     .samples = update_samples,

@@ -44,7 +44,6 @@ const Operation singular_values_operation{
     .name = "singular-values",
     .dimensions = 1,
     .matrices = 1,
-    .has_half = false,
     .bound_by_memory = false,
     .flops = [](std::span<const double> sizes) { return 8 * std::pow(sizes[0], 3) / 3; },
     .samples = spectrum_samples,

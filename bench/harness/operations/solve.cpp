@@ -46,7 +46,6 @@ double system_flops(std::span<const double> sizes) {
 const Operation solve_operation{.name = "solve",
                                 .dimensions = 2,
                                 .matrices = 1,
-                                .has_half = false,
                                 .bound_by_memory = false,
                                 .flops = system_flops,
                                 .samples = system_samples,

@@ -59,10 +59,4 @@ void enqueue_fill(Call& call, Scalar diagonal, Scalar elsewhere, Operand a) {
   fallback::run(call, FillStep{{diagonal, elsewhere, a}});
 }
 
-void warm_up_copy(Call& call, Type type) {
-  const Operand a = Operand::without_memory(type, 64, 64);
-  enqueue_copy(call, a.transposed(), a);
-  enqueue_fill(call, 1, 0, a);
-}
-
 }  // namespace cltile::ops

@@ -88,12 +88,4 @@ void enqueue_inversion(Call& call, const Operand& a, const Operand& x,
   fallback::run(call, InvertStep{{{a, x}, &reports}});
 }
 
-void warm_up_invert(Call& call, Type type) {
-  const runtime::Lease nowhere = call.scratch(0);
-  for (const auto& [n, batch] : {std::pair(4, 256), {32, 1}, {384, 1}}) {
-    const Operand a = Operand::without_memory(type, n, n, batch);
-    enqueue_inversion(call, a, a, {nowhere, nullptr, {}});
-  }
-}
-
 }  // namespace cltile::ops

@@ -23,7 +23,4 @@ Event invert(const Context& context, const View& a, const View& inverse,
              const InvertOptions& options, std::optional<std::span<Report>> reports,
              const WaitList& after);
 
-/// For the table of operations.
-void warm_up_invert(Call& call, Type type);
-
 }  // namespace cltile::ops

@@ -132,18 +132,4 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
   }
 }
 
-void warm_up_gemm(Call& call, Type type) {
-  const auto matrix = [&](plan::Count rows, plan::Count cols) {
-    return Operand::without_memory(type, rows, cols);
-  };
-  constexpr plan::Count shapes[][3] = {{256, 256, 256}, {3, 3, 3}, {256, 1, 256}, {8, 8, 65536}};
-  for (const auto& [m, n, k] : shapes) {
-    for (const Operand& a : {matrix(m, k), matrix(k, m).transposed()}) {
-      for (const Operand& b : {matrix(k, n), matrix(n, k).transposed()}) {
-        enqueue_gemm(call, 1, a, b, 0, matrix(m, n));
-      }
-    }
-  }
-}
-
 }  // namespace cltile::ops

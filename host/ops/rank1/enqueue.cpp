@@ -44,11 +44,4 @@ void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Ra
   fallback::run(call, UpdateStep{{alpha, x, y, a, part.region, part.real_diagonal != 0}});
 }
 
-void warm_up_rank1(Call& call, Type type) {
-  for (const plan::Count rows : {3, 256}) {
-    enqueue_rank1(call, 1, Operand::without_memory(type, rows, 1),
-                  Operand::without_memory(type, 256, 1), Operand::without_memory(type, rows, 256));
-  }
-}
-
 }  // namespace cltile::ops

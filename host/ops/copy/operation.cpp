@@ -1,9 +1,12 @@
 #include <cltile/operations.hpp>
 
+#include "host/ops/catalogue.hpp"
+#include "host/ops/copy/plan.hpp"
 #include "host/ops/copy/self_test.hpp"
-#include "host/ops/exercises.hpp"
+#include "host/ops/steps.hpp"
 
 namespace cltile::ops {
+namespace {
 
 // Copies an adjoint into the corner of an identity.
 fallback::KnownAnswer exercise_copy(const Context& context, Type type, fallback::SelfTest& test) {
@@ -19,5 +22,20 @@ fallback::KnownAnswer exercise_copy(const Context& context, Type type, fallback:
   };
   return answer;
 }
+
+void warm_up_copy(Call& call, Type type) {
+  const Operand a = Operand::without_memory(type, 64, 64);
+  enqueue_copy(call, a.transposed(), a);
+  enqueue_fill(call, 1, 0, a);
+}
+
+}  // namespace
+
+const Operation copy_operation{
+    .name = "copy",
+    .kernels = {plan::copy_kernels},
+    .exercises = {{{.name = "copy-fill", .body = exercise_copy, .runs_on_clblast = false}}},
+    .warm_up = warm_up_copy,
+    .takes_half = true};
 
 }  // namespace cltile::ops
