@@ -100,13 +100,15 @@ TEST(Table, SkipsLabelsUnderANamedHeader) {
 TEST(Table, RefusesNumbersThatCouldNameTheColumns) {
   const ReadOptions header{.table = {.header_lines = 1}};
   const ReadOptions no_header{.table = {.header_lines = 0}};
-  for (const char* contents : {"0,1,2\n1.5,-2,30\n4,0.25,1200\n", "0 1 2\n1.5 -2 30\n4 0.25 1200\n",
-                               "0,1\n5,6\n7,8\n", "0\n1.5\n2.0\n", "\"1\",\"2\"\n1.5,3\n4,5\n"}) {
+  for (const char* contents :
+       {"0,1,2\n1.5,-2,30\n4,0.25,1200\n", "0 1 2\n1.5 -2 30\n4 0.25 1200\n", "0,1\n5,6\n7,8\n",
+        "0,1,2\n1,2,3\n4,5,6\n", "0\n1.5\n2.0\n", "\"1\",\"2\"\n1.5,3\n4,5\n"}) {
     expect_refused({{contents, 1, "--header-lines 1"}, {contents, 1, "--header-lines 0"}}, "m.csv");
     EXPECT_EQ(load(contents, "m.csv", header).shape.rows, 2);
     EXPECT_EQ(load(contents, "m.csv", no_header).shape.rows, 3);
   }
   expect_refused({{"Title\n0,1\n2.5,3\n", 2, "--header-lines 2"}}, "m.csv");
+  EXPECT_THAT(load("0,1\n1,0\n").notes, HasSubstr("read line 1 as data"));
   for (const char* data : {"0,1\n1,0\n", "0\n1\n", "a,b\n0,1\n2.5,3\n", "0.0,1.0\n2.5,3\n"}) {
     EXPECT_EQ(load(data).shape.rows, 2) << data;
   }

@@ -27,7 +27,8 @@ bool could_number_columns(char delimiter, std::size_t rows, std::size_t cols,
   if (rows == 1) return false;
   // Many a vector starts with 0, but pandas gives every number of a float column a point.
   if (cols == 1) return decimals == rows - 1;
-  return decimals > 0 || (rows != cols && delimiter != blanks);
+  // People type the matrix that swaps two rows, and whole numbers between spaces.
+  return decimals > 0 || (delimiter != blanks && (rows > 2 || cols > 2));
 }
 
 void Doubts::observe(std::span<const Cell> row, std::size_t line) {
@@ -65,9 +66,13 @@ void Doubts::observe_first_row(std::span<const Cell> row) {
 }
 
 bool Doubts::first_row_could_be_header() const {
-  if (options_.header_lines || start_.names.size() >= cols_) return false;
+  if (has_header()) return false;
   return row_stands_out_ ||
          (row_counts_up_ && could_number_columns(start_.delimiter, rows_, cols_, decimals_));
+}
+
+bool Doubts::assumed_data() const {
+  return !has_header() && row_counts_up_ && rows_ > 1 && cols_ > 1;
 }
 
 bool Doubts::first_column_could_be_labels() const {

@@ -25,8 +25,11 @@ class Doubts {
   void observe(std::span<const Cell> row, std::size_t line);
   /// Throws ContentError, which names the option for each reading.
   void check_settled() const;
+  /// Whether a first row of 0, 1 and so on was taken for data, though nothing said that it is.
+  bool assumed_data() const;
 
  private:
+  bool has_header() const { return options_.header_lines || start_.names.size() >= cols_; }
   void observe_first_row(std::span<const Cell> row);
   bool first_row_could_be_header() const;
   bool first_column_could_be_labels() const;

@@ -127,6 +127,11 @@ class Rows {
   void finish(std::optional<std::size_t> batch, std::size_t last_line) {
     mark_.check_settled();
     if (!batch) doubts_.check_settled();
+    if (!batch && doubts_.assumed_data()) {
+      destination_.note(
+          fmt::format("read line {0} as data; if it numbers the columns, pass --header-lines {0}",
+                      first_line_));
+    }
     if (mark_.assumed_comma()) destination_.note("read the commas as decimal marks");
     if (batch) {
       if (*batch == 0 || shape_.rows % *batch != 0) {
