@@ -144,8 +144,7 @@ void run_self_test(const runtime::Call& call, Launches launches,
       SelfTest test(queue.get());
       return test.check(enqueue(test, inner)).fault;
     });
-    if (!fault.empty())
-      throw BuildError(fmt::format("{} failed its known-answer check: {}", names, fault));
+    if (!fault.empty()) throw BuildError(fmt::format("{} failed its self-test: {}", names, fault));
   } catch (const BuildError& failure) {
     for (const plan::KernelSpec& kernel : suspects) session.health().fail(kernel, failure);
     throw;

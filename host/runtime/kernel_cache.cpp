@@ -71,7 +71,7 @@ bool KernelCache::Held::is_idle() {
   return launches.empty() && !is_being_launched;
 }
 
-// The known-answer check has just run the kernel, so this is usually the first chance to store it.
+// The self-test has just run the kernel, so this is usually the first chance to store it.
 void KernelCache::before_launch(cl_kernel kernel) {
   const std::scoped_lock lock(mutex_);
   store_if([&](const Held& held) { return held.kernel.get() == kernel && held.was_launched; });

@@ -150,7 +150,7 @@ class UnfusedFma : public Driver {
     operation(DeviceMatrix(Type::float64, a), DeviceMatrix(Type::float64, b), result);
     EXPECT_LT(relative_error(result.read(), a * b + beta * c), 0x1p-40);
     EXPECT_THAT(fallbacks(context),
-                ElementsAre(is_switch(name, Kernels::cpu, Kernels::cpu, "known-answer check")));
+                ElementsAre(is_switch(name, Kernels::cpu, Kernels::cpu, "self-test")));
   }
   void expect_all_digits_of_product(std::size_t side, std::size_t k) {
     expect_all_digits(side, k, 0.7, "gemm", [&](const View& a, const View& b, const View& c) {

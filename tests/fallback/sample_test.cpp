@@ -1,4 +1,4 @@
-// However large the first call, its known-answer check runs the same kernels on a small problem.
+// However large the first call, its self-test runs the same kernels on a small problem.
 #include <cmath>
 
 #include "host/fallback/sample.hpp"

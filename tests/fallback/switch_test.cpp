@@ -66,9 +66,8 @@ TEST_F(Broken, AProductThatDoesNotBuildGoesToTheNextFamilyAndSaysWhy) {
 TEST_F(Broken, AWrongProductNeverReachesTheCaller) {
   const Context context = context_with({"gemm/", doubles_alpha, true});
   expect_right_product(context);
-  EXPECT_THAT(fallbacks(context),
-              ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local,
-                                    "failed its known-answer check: element (")));
+  EXPECT_THAT(fallbacks(context), ElementsAre(is_switch("gemm", Kernels::cpu, Kernels::local,
+                                                        "failed its self-test: element (")));
 
   const Context unchecked = context_with({"gemm/", doubles_alpha, true});
   Internals(unchecked).skip_self_tests();
@@ -111,7 +110,7 @@ TEST_F(Broken, AWrongInversionGoesToTheNextFamily) {
   const Context context = context_with({"invert/", does_nothing, true});
   expect_right_inverse(context, 7);
   EXPECT_THAT(fallbacks(context),
-              ElementsAre(is_switch("invert", Kernels::cpu, Kernels::local, "known-answer check")));
+              ElementsAre(is_switch("invert", Kernels::cpu, Kernels::local, "self-test")));
 }
 
 TEST_F(Broken, AWrongSolveGoesToTheNextFamily) {
@@ -121,7 +120,7 @@ TEST_F(Broken, AWrongSolveGoesToTheNextFamily) {
   solve(context, a, DeviceMatrix(Type::float32, HostMatrix({{6}, {20}})), x);
   EXPECT_EQ(x.read(), HostMatrix({{5}, {3}}));
   EXPECT_THAT(fallbacks(context),
-              ElementsAre(is_switch("solve", Kernels::cpu, Kernels::local, "known-answer check")));
+              ElementsAre(is_switch("solve", Kernels::cpu, Kernels::local, "self-test")));
 }
 
 TEST_F(Broken, AWrongRefinementGoesToTheNextFamily) {
@@ -131,7 +130,7 @@ TEST_F(Broken, AWrongRefinementGoesToTheNextFamily) {
   invert(context, DeviceMatrix(Type::float32, a), inverse, {.refine = true});
   EXPECT_LT(relative_error(inverse.read(), inverse_of(a)), 0x1p-23);
   EXPECT_THAT(fallbacks(context),
-              ElementsAre(is_switch("refine", Kernels::cpu, Kernels::local, "known-answer check")));
+              ElementsAre(is_switch("refine", Kernels::cpu, Kernels::local, "self-test")));
 }
 
 TEST_F(Broken, AForcedFamilyIsAnErrorThatCarriesTheBuildLog) {
@@ -147,7 +146,7 @@ TEST_F(Broken, AForcedFamilyThatComputesWronglyIsAnErrorEveryTime) {
   const Context context = context_with({"gemm/", doubles_alpha}, {.kernels = Kernels::cpu});
   const ExactProduct product(context, 70, 50, 60);
   for (int call = 0; call < 2; ++call) {
-    EXPECT_ERROR(product.enqueue(context), BuildError, "known-answer check");
+    EXPECT_ERROR(product.enqueue(context), BuildError, "self-test");
   }
   EXPECT_EQ(product.c.read(), product.host_c);
 }
@@ -193,7 +192,7 @@ TEST_F(Broken, WithEveryFamilyBrokenProductsAndUpdatesEndAtClblast) {
   rank1_update(updates, 2, outer.a, outer.b, outer.c);
   EXPECT_EQ(outer.c.read(), outer.expected + Number(2) * outer.host_c);
   EXPECT_THAT(fallbacks(updates).back(),
-              is_switch("rank1_update", Kernels::local, Kernels::clblast, "known-answer check"));
+              is_switch("rank1_update", Kernels::local, Kernels::clblast, "self-test"));
 }
 
 TEST_F(Broken, InversionEndsAtOurEliminationOverClblast) {

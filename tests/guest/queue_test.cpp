@@ -36,7 +36,7 @@ class AnyQueue : public testing::TestWithParam<cl_command_queue_properties> {
   Gate gate;
 };
 
-// The context is new, so the builds and known-answer checks happen behind the closed gate too.
+// The context is new, so the builds and self-tests happen behind the closed gate too.
 TEST_P(AnyQueue, EdgeCallsReturnAtOnceAndNothingRunsBeforeTheWaitList) {
   const ExactProduct product(context, 70, 50, 300);
   const DeviceMatrix a(Type::float32, cycle(6), {}, context);

@@ -22,7 +22,7 @@ void expect_right_in_every_layout(Type type, std::initializer_list<Sides> produc
       ASSERT_TRUE(product_is_right(random, product, context));
     }
   }
-  // A kernel that fails its known-answer check would be replaced in silence.
+  // A kernel that fails its self-test would be replaced in silence.
   EXPECT_THAT(fallbacks(context), testing::IsEmpty());
 }
 

@@ -24,7 +24,7 @@ struct CheckCell {
   /// "gemm float cpu"
   std::string name() const;
   /// "ok 1e-07"
-  std::string verdict() const;
+  std::string outcome() const;
 };
 
 /// Any error becomes the cell's state.

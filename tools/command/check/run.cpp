@@ -31,7 +31,7 @@ class CheckSchedule {
     const std::scoped_lock lock(mutex_);
     slowest_ = std::max(slowest_, seconds);
     say(fmt::format("[{}/{}] {}: {} ({:.1f} s)", ++finished_, cells_.size(), cell.name(),
-                    cell.verdict(), seconds));
+                    cell.outcome(), seconds));
   }
 
  private:

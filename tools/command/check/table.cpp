@@ -50,7 +50,7 @@ std::string CheckCell::name() const {
   return fmt::format("{} {} {}", exercise->name, name_of(type), name_of(family));
 }
 
-std::string CheckCell::verdict() const {
+std::string CheckCell::outcome() const {
   switch (state) {
     case State::passed: return error == 0 ? "ok exact" : fmt::format("ok {:.0e}", error);
     case State::failed: return "FAILED";
@@ -80,10 +80,10 @@ void print_cells(std::ostream& out, std::span<const CheckCell> cells) {
   print_row(rule(15), rule(14), underline, rule(12));
   for (const auto& entry : rows) {
     const CheckRow& row = entry.second;
-    const auto verdict = [&](Kernels family) {
-      return row.contains(family) ? row.at(family)->verdict() : "-";
+    const auto outcome = [&](Kernels family) {
+      return row.contains(family) ? row.at(family)->outcome() : "-";
     };
-    print_row(entry.first.first->name, name_of(entry.first.second), verdict,
+    print_row(entry.first.first->name, name_of(entry.first.second), outcome,
               difference_from_clblast(row));
   }
   print_reasons(out, cells);
