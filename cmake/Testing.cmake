@@ -17,9 +17,10 @@ function(cltile_add_test stage name)
   endif()
   list(TRANSFORM arg_NEEDS PREPEND needs:)
   set(test ${stage}.${name})
-  # OpenBLAS's idle threads would spin on the cores of the tests that run alongside.
+  # OpenBLAS's idle threads would spin on the cores of the tests that run alongside, and a broken
+  # kernel would pass on the family behind it.
   set(environment SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR}
-    LIBDIR=${CMAKE_INSTALL_LIBDIR} OPENBLAS_NUM_THREADS=1
+    LIBDIR=${CMAKE_INSTALL_LIBDIR} OPENBLAS_NUM_THREADS=1 CLTILE_NO_FALLBACK=1
     GTEST_OUTPUT=xml:${PROJECT_BINARY_DIR}/test-results/${test}/)
   if(CLTILE_TEST_ALL)
     list(APPEND environment CLTILE_TEST_ALL=1)

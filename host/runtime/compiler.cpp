@@ -40,6 +40,11 @@ BuiltKernel Compiler::from_spirv(const plan::KernelSpec& spec, std::string_view 
   return build(program, spec, options);
 }
 
+bool Compiler::builds_an_empty_program() const {
+  const cl::Program program(context_, "__kernel void empty(int unused) {}");
+  return clBuildProgram(program.get(), 1, &device_(), "", nullptr, nullptr) == CL_SUCCESS;
+}
+
 // Through the extension, so that the library needs no symbol newer than OpenCL 1.2.
 Compiler::SpirvLoader Compiler::spirv_loader() const {
   if (device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_il_program") == std::string::npos) {

@@ -54,6 +54,7 @@ class Compiler {
   BuiltKernel from_spirv(const plan::KernelSpec& spec, std::string_view module,
                          std::string_view options) const;
 
+  bool builds_an_empty_program() const;
   bool loads_spirv() const { return spirv_loader() != nullptr; }
   std::string binary_of(const cl::Kernel& kernel) const;
   std::string log_of(const cl::Kernel& kernel) const;

@@ -44,10 +44,8 @@ std::size_t drop_stale_programs(Bundle& bundle) {
 
 // With a cache that it cannot write to, PoCL fails every build and does not say why. That is no
 // fault of the kernel, so no other family is tried.
-void require_working_pocl(const Compiler& compiler, const plan::KernelSpec& spec) try {
-  compiler.from_source(spec, fmt::format("__kernel void {}(int unused) {{}}", spec.name()),
-                       without_warnings);
-} catch (const BuildError&) {
+void require_working_pocl(const Compiler& compiler) {
+  if (compiler.builds_an_empty_program()) return;
   throw Unsupported(fmt::format("PoCL cannot build even an empty program. {}", pocl_cache_advice));
 }
 
@@ -184,7 +182,7 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
     return cache_ ? cache_->build(key, spec, source)
                   : compiler_.from_source(spec, source, without_warnings);
   } catch (const BuildError&) {
-    if (is_pocl_) require_working_pocl(compiler_, spec);
+    if (is_pocl_) require_working_pocl(compiler_);
     throw;
   }
 }

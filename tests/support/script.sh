@@ -7,7 +7,6 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export CLTILE_NO_CACHE=1 CLTILE_CACHE_DIR=$work/cache XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data
-export CLTILE_NO_FALLBACK=1 # or a broken kernel would pass on the family behind it
 
 fail() {
   echo "FAILED: $*"
