@@ -199,8 +199,8 @@ Scalar Checks::scalar(std::string_view name, Scalar value, Type type) const {
       refuse("{} has the part {}, which overflows a {}", name, part, name_of(format.type));
     }
   }
-  if (format.type == Type::float64 || plan::doublings_to_normal(value, type) > 0) return value;
-  return {static_cast<float>(value.re), static_cast<float>(value.im)};
+  return plan::doublings_to_normal(value, type) > 0 ? value
+                                                    : rounded_to(computed_type(type), value);
 }
 
 }  // namespace cltile::ops

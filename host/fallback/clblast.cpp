@@ -83,15 +83,6 @@ void enqueue_in_order(runtime::Call& call, const Routine& routine) {
   });
 }
 
-template <class T>
-T as_element(Scalar value) {
-  if constexpr (is_complex(type_of<T>)) {
-    return T(std::complex(value.re, value.im));
-  } else {
-    return static_cast<T>(value.re);
-  }
-}
-
 using clblast::Transpose;
 
 Transpose transpose(const runtime::Operand& operand) {
@@ -169,7 +160,7 @@ ClblastTuning clblast_tuning(const runtime::Session& session, Type type) {
 
 void enqueue_clblast(runtime::Call& call, const ClblastProduct& product) {
   visit_type(product.c.type, [&]<class T>(T) {
-    if constexpr (type_of<T> != Type::float16) enqueue_typed<T>(call, product);
+    if constexpr (!is_storage_only(type_of<T>)) enqueue_typed<T>(call, product);
   });
 }
 
@@ -194,7 +185,7 @@ const char* clblast_obstacle(const plan::Target& target, Type type) {
 }
 
 bool clblast_can_read(const runtime::Operand& input) {
-  return input.type != Type::float16 && as_blas(input).has_value();
+  return !is_storage_only(input.type) && as_blas(input).has_value();
 }
 
 bool clblast_can_write(const runtime::Operand& output) {

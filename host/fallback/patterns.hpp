@@ -41,7 +41,7 @@ constexpr plan::Count output_period = 7;
 // Gives values more digits than the next narrower type holds. A double's first 24 are dense: small
 // multiples of those are inexact in float, so emulation that loses a product's error goes wrong.
 inline double full_digits(Type type) {
-  if (type == Type::float16) return 1;
+  if (is_storage_only(type)) return 1;
   return real_type(type) == Type::float64 ? 0x1.00155558p0 : 0x1.001p0;
 }
 

@@ -36,11 +36,7 @@ std::size_t bytes_spanned(const Operand& operand) {
 
 void put(Value value, Type type, std::byte* to) {
   visit_type(type, [&]<class T>(T element) {
-    if constexpr (is_complex(type_of<T>)) {
-      element = T(value);
-    } else {
-      element = static_cast<T>(value.real());
-    }
+    element = as_element<T>(value);
     std::memcpy(to, &element, sizeof element);
   });
 }

@@ -62,11 +62,6 @@ struct Punctuation {
   Brackets row, matrix, batch;
 };
 
-std::string_view numpy_name(Type type) {
-  constexpr std::string_view names[] = {"float32", "float64", "complex64", "complex128", "float16"};
-  return names[static_cast<int>(type)];
-}
-
 Punctuation matlab_punctuation(const View& view) {
   const bool single = real_type(view.type()) != Type::float64;
   const bool batched = view.batch() != 1;

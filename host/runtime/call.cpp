@@ -35,7 +35,7 @@ void Arguments::add(const Lease& lease) {
 
 void Arguments::add(const Coefficient& coefficient) {
   const auto [re, im] = coefficient.value;
-  if (real_type(coefficient.type) == Type::float64) {
+  if (format_of(coefficient.type).computed_in == Type::float64) {
     add(std::array{re, im});
   } else {
     add(std::array{static_cast<float>(re), static_cast<float>(im)});

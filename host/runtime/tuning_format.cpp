@@ -5,6 +5,7 @@
 #include <cltile/error.hpp>
 #include <nlohmann/json.hpp>
 
+#include "host/plan/family.hpp"
 #include "host/runtime/text.hpp"
 #include "host/runtime/tuning_file.hpp"
 
@@ -47,10 +48,10 @@ std::string text_of(const TuningJson& object, const char* key) {
   return object.contains(key) ? member_of(object, key, TuningJson::value_t::string) : "";
 }
 
-template <class Enum, std::size_t count>
-Enum choice_of(const TuningJson& object, const char* key, const std::array<Enum, count>& choices) {
+template <class Choices>
+auto choice_of(const TuningJson& object, const char* key, const Choices& choices) {
   const std::string name = member_of(object, key, TuningJson::value_t::string);
-  for (const Enum choice : choices) {
+  for (const auto choice : choices) {
     if (name_of(choice) == name) return choice;
   }
   throw InvalidArgument(fmt::format("\"{}\" cannot be {}", key, shown_text(name)));
@@ -85,7 +86,8 @@ TuningTrial trial_of(const TuningJson& object) {
 }
 
 TuningEntry entry_of(const TuningJson& object) {
-  constexpr std::array families{Kernels::cpu, Kernels::local, Kernels::subgroup};
+  std::vector<Kernels> families = plan::forcible_kernels();
+  std::erase(families, Kernels::clblast);
   TuningEntry entry{text_of(object, "device"), text_of(object, "driver"),
                     choice_of(object, "kernels", families), choice_of(object, "type", all_types),
                     blocking_of(object)};

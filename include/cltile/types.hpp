@@ -57,17 +57,17 @@ inline constexpr NumberFormat binary64{Type::float64, Type::float64, 64,   53,
 template <class T>
 struct TypeRow {
   Type type;
-  std::string_view name;
+  std::string_view name, numpy_name;
   NumberFormat part;
 };
 
 /// The element types. Everything below is read from this table.
 inline constexpr std::tuple type_table{
-    TypeRow<float>{Type::float32, "float", binary32},
-    TypeRow<double>{Type::float64, "double", binary64},
-    TypeRow<std::complex<float>>{Type::complex64, "complex-float", binary32},
-    TypeRow<std::complex<double>>{Type::complex128, "complex-double", binary64},
-    TypeRow<Half>{Type::float16, "half", binary16},
+    TypeRow<float>{Type::float32, "float", "float32", binary32},
+    TypeRow<double>{Type::float64, "double", "float64", binary64},
+    TypeRow<std::complex<float>>{Type::complex64, "complex-float", "complex64", binary32},
+    TypeRow<std::complex<double>>{Type::complex128, "complex-double", "complex128", binary64},
+    TypeRow<Half>{Type::float16, "half", "float16", binary16},
 };
 
 /// A value that is not a type gets the last row.

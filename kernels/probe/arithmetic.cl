@@ -1,4 +1,4 @@
-// Tries the device's own arithmetic on operands from the host, which judges the results.
+// Tries the device's own arithmetic on operands from the host, which checks the results.
 // A work-item owns one row of the table.
 //
 //   PRECISION  16, 32 or 64: the format to try, which the device must support

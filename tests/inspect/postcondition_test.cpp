@@ -1,4 +1,4 @@
-// How sharp verify mode is. The host makes each result and spoils it, so no kernel runs.
+// How sharp verify mode is. The host makes each result and alters it, so no kernel runs.
 #include "host/inspect/verify.hpp"
 #include "host/ops/elimination/verify.hpp"
 #include "host/ops/gemm/verify.hpp"
@@ -51,9 +51,9 @@ HostMatrix with(HostMatrix a, std::size_t row, std::size_t col, Number value) {
   return a;
 }
 
-class Claims : public testing::TestWithParam<Type> {};
+class Postconditions : public testing::TestWithParam<Type> {};
 
-TEST_P(Claims, FindOneSlightlyWrongElementOfALargeProduct) {
+TEST_P(Postconditions, FindOneSlightlyWrongElementOfALargeProduct) {
   const Type type = GetParam();
   Random random(1);
   const HostMatrix a = random_matrix(random, type, 120, 50);
@@ -68,7 +68,7 @@ TEST_P(Claims, FindOneSlightlyWrongElementOfALargeProduct) {
               HasSubstr("element (119, 0) is NaN"));
 }
 
-TEST_P(Claims, SeePastNansThatAreRight) {
+TEST_P(Postconditions, SeePastNansThatAreRight) {
   const Type type = GetParam();
   Random random(2);
   const HostMatrix a = with(random_matrix(random, type, 30, 10), 1, 1, not_a_number);
@@ -77,7 +77,7 @@ TEST_P(Claims, SeePastNansThatAreRight) {
   EXPECT_THAT(product_alarm(type, a, b, with(a * b, 20, 21, 99)), HasSubstr("(20, 21) is 99"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Types, Claims, testing::ValuesIn(tested_types()), type_label);
+INSTANTIATE_TEST_SUITE_P(Types, Postconditions, testing::ValuesIn(tested_types()), type_label);
 
 TEST(ProductPostcondition, AllowsOverflowAndFlushingOnlyWhereTheyCanHappen) {
   const HostMatrix infinite(1, 1, std::numeric_limits<long double>::infinity());

@@ -93,9 +93,9 @@ class GpuPlans : public testing::TestWithParam<RecordedGpu> {
 
   // At a quarter of the true peak. An emulated multiply-add takes 45 instructions.
   double seconds_for(Type type, double multiply_adds) const {
-    const double share = target.emulates(type)          ? 1.0 / 45
-                         : target.real_bytes(type) == 8 ? GetParam().double_share
-                                                        : 1;
+    const double share = target.emulates(type)                         ? 1.0 / 45
+                         : target.hardware_type(type) == Type::float64 ? GetParam().double_share
+                                                                       : 1;
     return multiply_adds * (is_complex(type) ? 8 : 2) / (GetParam().float_gflops * 1e9 * share / 4);
   }
 

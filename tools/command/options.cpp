@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "host/plan/elements.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/write.hpp"
 
@@ -21,13 +22,8 @@ std::optional<std::size_t> count_for(std::size_t file, const std::vector<std::si
 }  // namespace
 
 Type parse_type(const std::string& name) {
-  constexpr std::pair<std::string_view, Type> numpy_names[] = {{"float16", Type::float16},
-                                                               {"float32", Type::float32},
-                                                               {"float64", Type::float64},
-                                                               {"complex64", Type::complex64},
-                                                               {"complex128", Type::complex128}};
-  for (const auto& [numpy_name, type] : numpy_names) {
-    if (name == name_of(type) || name == numpy_name) return type;
+  for (const Type type : all_types) {
+    if (name == name_of(type) || name == numpy_name(type)) return type;
   }
   throw UsageError(fmt::format("{} is not a type; choose {}", name, type_names));
 }

@@ -25,7 +25,7 @@ struct Mapped {
 };
 
 Type promoted(Type a, Type b) {
-  const Type real = real_type(size_of(real_type(a)) < size_of(real_type(b)) ? b : a);
+  const Type real = real_type(detail::format_of(a).digits < detail::format_of(b).digits ? b : a);
   return is_complex(a) || is_complex(b) ? formats::complex_type(real) : real;
 }
 

@@ -14,9 +14,8 @@ Event fill_with(const Context& context, std::string_view operation, Scalar diago
   const Checks checks(context, operation);
   const Checked matrix = checks.operand("a", a, Access::write);
   if (diagonal == elsewhere) checks.scalar("value", elsewhere, matrix.type);
-  if (matrix.type == Type::float16 && std::isfinite(elsewhere.re) &&
-      std::isinf(static_cast<float>(Half(elsewhere.re)))) {
-    checks.refuse("value is {}, which overflows a half", elsewhere.re);
+  if (std::isfinite(elsewhere.re) && std::isinf(rounded_to(matrix.type, elsewhere).re)) {
+    checks.refuse("value is {}, which overflows a {}", elsewhere.re, name_of(matrix.type));
   }
   return checks.run(after, [&](Call& call) { enqueue_fill(call, diagonal, elsewhere, matrix); });
 }

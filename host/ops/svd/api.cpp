@@ -98,7 +98,9 @@ Event singular_values(const Context& context, const View& a, const View& values,
   const Checks checks(context, "singular_values");
   Checked matrix = checks.input("a", a);
   const Checked result = checks.operand("values", values, Access::write);
-  if (a.type() == Type::float16) checks.refuse("a is half. Convert it to float with copy()");
+  if (is_storage_only(a.type())) {
+    checks.refuse("a is {}. Convert it to float with copy()", name_of(a.type()));
+  }
   if (values.type() != real_type(a.type())) {
     checks.refuse("a is {}, so values must be {}, but it is {}", name_of(a.type()),
                   name_of(real_type(a.type())), name_of(values.type()));

@@ -213,7 +213,7 @@ SingularValuesPlan plan_singular_values(const Target& target,
 }
 
 std::vector<KernelSpec> singular_values_kernels(const Target& target, Type type) {
-  if (type == Type::float16) return {};
+  if (is_storage_only(type)) return {};
   return {bidiagonalise_kernel(target, type, wide_svd_group),
           bidiagonalise_kernel(target, type, narrow_svd_group), bisect_kernel(target, type)};
 }

@@ -3,6 +3,8 @@
 #include <cltile/error.hpp>
 #include <nlohmann/json.hpp>
 
+#include "host/plan/family.hpp"
+
 namespace cltile::command {
 
 std::string format_recipe(const Recipe& recipe) {
@@ -27,8 +29,8 @@ Recipe recipe_of(const runtime::Bundle& bundle, const DeviceFacts& facts) try {
 }
 
 Kernels family_named(std::string_view name) {
-  for (const Kernels family : {Kernels::cpu, Kernels::local, Kernels::subgroup}) {
-    if (name == name_of(family)) return family;
+  for (const plan::Family& family : plan::families()) {
+    if (name == family.name) return family.id;
   }
   return Kernels::automatic;
 }
