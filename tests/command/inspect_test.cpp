@@ -50,6 +50,7 @@ TEST_F(CheckCommand, PassesEveryOperation) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, AllOf(ContainsRegex("\\| invert +\\| float +\\| ok "),
                                  HasSubstr(" and 0 failed"), Not(HasSubstr("not run"))));
+  EXPECT_THAT(outcome.out, ContainsRegex("gemm .*rank1 .*invert .*singular-values "));
   EXPECT_THAT(outcome.err, HasSubstr("gemm float local: ok"));
 }
 

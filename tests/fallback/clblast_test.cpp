@@ -148,7 +148,7 @@ class Overridden {
 };
 
 TEST(Clblast, ParametersThatMakeItsIndirectKernelWrongStillGiveRightNumbers) {
-  const Overridden threshold("GemmRoutine", {{"XGEMM_MIN_INDIRECT_SIZE", 64}});
+  const Overridden threshold("GemmRoutine", {{"XGEMM_MIN_INDIRECT_SIZE", 24}});
   const Overridden tiles("Xgemm", {{"GEMMK", 1},
                                    {"MWG", 32},
                                    {"NWG", 16},
@@ -171,6 +171,12 @@ TEST(Clblast, ParametersThatMakeItsIndirectKernelWrongStillGiveRightNumbers) {
     product.enqueue(context);
     EXPECT_EQ(product.c.read(), product.expected);
   }
+  Random random(14);
+  const std::vector<HostMatrix> batch = integer_batch(random, Type::float32, 30, 30, 2);
+  const DeviceMatrix a(Type::float32, batch);
+  const DeviceMatrix squares(Type::float32, batch);
+  gemm(context, 1, a, a, 0, squares);
+  EXPECT_THAT(squares.read_batch(), testing::ElementsAre(batch[0] * batch[0], batch[1] * batch[1]));
 }
 
 TEST(Clblast, AnIndirectKernelThatFailsItsSelfTestLeavesTheWorkToTheDirectOne) {

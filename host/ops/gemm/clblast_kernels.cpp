@@ -30,15 +30,14 @@ class ClblastGemm {
   void multiply(const Product& product) const {
     const auto& [alpha, a, b, beta, c] = product;
     const auto [m, n, k, batch] = product.extents();
-    if (is_direct(product.extents())) {
-      test_direct(product);
+    const bool direct = is_direct(product.extents());
+    if (direct) test_direct(product);
+    if (direct || (batch == 1 && indirect_works(product))) {
       enqueue_clblast(call_, {alpha, a, b, beta, c});
     } else if (batch > 1) {  // whose indirect kernel would allocate memory of its own
       for (Count item = 0; item < batch; ++item) {
         multiply({alpha, a.items(item, 1), b.items(item, 1), beta, c.items(item, 1)});
       }
-    } else if (indirect_works(product)) {
-      enqueue_clblast(call_, {alpha, a, b, beta, c});
     } else if (m > n) {
       for (const auto& [row, rows] : halves(m)) {
         multiply({alpha, a.block(row, 0, rows, k), b, beta, c.block(row, 0, rows, n)});

@@ -62,10 +62,12 @@ std::string CheckCell::outcome() const {
 
 void print_cells(std::ostream& out, std::span<const CheckCell> cells) {
   std::set<Kernels> families;
-  std::map<std::pair<const ops::Exercise*, Type>, CheckRow> rows;
+  // By the first cell of each exercise, which keeps the order that they ran in.
+  std::map<std::pair<const CheckCell*, Type>, CheckRow> rows;
   for (const CheckCell& cell : cells) {
     families.insert(cell.family);
-    rows[{cell.exercise, cell.type}][cell.family] = &cell;
+    const CheckCell& first = *std::ranges::find(cells, cell.exercise, &CheckCell::exercise);
+    rows[{&first, cell.type}][cell.family] = &cell;
   }
   const auto print_row = [&](std::string_view operation, std::string_view type, const auto& text_of,
                              std::string_view difference) {
@@ -83,7 +85,7 @@ void print_cells(std::ostream& out, std::span<const CheckCell> cells) {
     const auto outcome = [&](Kernels family) {
       return row.contains(family) ? row.at(family)->outcome() : "-";
     };
-    print_row(entry.first.first->name, name_of(entry.first.second), outcome,
+    print_row(entry.first.first->exercise->name, name_of(entry.first.second), outcome,
               difference_from_clblast(row));
   }
   print_reasons(out, cells);
