@@ -5,8 +5,9 @@
 
 ABI_BEGIN
 
-// The columns that a team updates at once. Four of the widest elements would spill.
-#define SVD_COLUMNS_TOGETHER(planes) ((planes) > 4 ? 2 : 4)
+// The columns that a team updates at once. Four wide elements would spill, sooner on a GPU.
+#define SVD_COLUMNS_TOGETHER(element_bytes, width) \
+  ((element_bytes) > ((width) > 1 ? 16 : 12) ? 2 : 4)
 
 // `work` starts as zeros. It holds A, spare columns that complete the last group of columns, and
 // then these long vectors. Steps take turns with the two for u. Each team has a share of w.

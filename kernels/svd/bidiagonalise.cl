@@ -15,7 +15,7 @@
 #include "common/team.cl"
 #include "svd/vectors.cl"
 
-#define TOGETHER SVD_COLUMNS_TOGETHER(PLANES)
+#define TOGETHER SVD_COLUMNS_TOGETHER(sizeof(element), WIDTH)
 #define FOR_TOGETHER(j) UNROLL for (int j = 0; j < TOGETHER; ++j)
 
 // One block of rows.

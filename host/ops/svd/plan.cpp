@@ -16,6 +16,10 @@ constexpr double multiply_adds_per_visit = 128;
 
 Count ceil_power_of_two(Count count) { return floor_power_of_two(2 * count - 1); }
 
+Count columns_together(const Target& target, Type type) {
+  return SVD_COLUMNS_TOGETHER(target.element_bytes(type), target.vector_width(type));
+}
+
 Count bisection_chains(const Target& target, Type type) {
   return target.is_cpu() && !target.emulates(type) ? 4 : 1;
 }
@@ -65,7 +69,7 @@ class ReductionPlanner {
         height_(round_up(divide_up(problem.m, blocks_), target.vector_width(type_))),
         batch_(problem.batch * blocks_),
         group_size_(group_size),
-        together_(SVD_COLUMNS_TOGETHER(target.planes(type_))),
+        together_(columns_together(target, type_)),
         first_phase_(first_phase) {}
 
   Reduction plan() && {
@@ -202,7 +206,7 @@ SingularValuesPlan plan_singular_values(const Target& target,
 
   const Reduction& first = plan.reductions.front();
   plan.bidiagonalise = {kernel, Count{first.blocks.count} * first.steps.front().phases.groups};
-  plan.vector_rows = problem.n + SVD_COLUMNS_TOGETHER(target.planes(problem.type)) - 1;
+  plan.vector_rows = problem.n + columns_together(target, problem.type) - 1;
   plan.vector_cols = Count{first.blocks.count} * abi::SVD_VECTORS;
   elements += plan.vector_rows * plan.vector_cols;
   const Count item_bytes = elements * static_cast<Count>(size_of(problem.type));
