@@ -39,7 +39,7 @@ SIGNATURE(bidiagonalise, BIDIAGONALISE_PARAMETERS);
 enum { SVD_SUCCESS, SVD_NOT_FINITE, SVD_OVERFLOW };
 
 typedef struct {
-  int groups;  // for each matrix
+  int members;  // the work-items for each matrix. A work-group may hold those of several
   int team_size;
 } SvdBisection;
 

@@ -70,9 +70,11 @@ INLINE bits unscaled(part value, part scale) {
 // `values` holds real numbers. `statuses` receives an int for each matrix.
 KERNEL bisect(BISECT_PARAMETERS) {
   const Team team = team_of(bisection.team_size);
-  const int item = group_index() / bisection.groups, n = values_shape.rows;
-  const int member = group_index() % bisection.groups * GROUP + index_in_group();
-  const int first = member / team.size * CHAINS * WIDTH;
+  const int index = group_index() * GROUP + index_in_group(), n = values_shape.rows;
+  // Teams past the end of the batch only keep in step.
+  const bool is_spare = index / bisection.members >= values_shape.batch;
+  const int item = is_spare ? 0 : index / bisection.members;
+  const int first = index % bisection.members / team.size * CHAINS * WIDTH;
   const Matrix vectors = column_major(OPEN(vectors, item));
   const part unit = unit_for(vectors, n);
 #if GROUP > 1
@@ -98,7 +100,7 @@ KERNEL bisect(BISECT_PARAMETERS) {
     }
   }
 
-  if (team.rank != 0) return;
+  if (is_spare || team.rank != 0) return;
   const bool is_finite = is_all_finite(vectors);
   FOR_CHAINS(c) {
     const Planes_v lanes = {from_part_v(part_from_bits_v(found[c]))};

@@ -54,7 +54,7 @@ void launch_values(Call& call, const plan::SingularValuesPlan& plan, const Opera
     enqueue_copy(call, a.items(first, count), work.block(0, 0, a.shape.rows, a.shape.cols));
     enqueue_reductions(call, plan, 0, work, vectors);
     plan::Launch bisect = plan.bisect;
-    bisect.groups *= count;
+    bisect.groups = plan::divide_up(count * plan.bisection.members, bisect.kernel.group_size());
     call.launch(abi::bisect, bisect, vectors, values.items(first, count), statuses,
                 static_cast<int>(first), plan.bisection);
   }

@@ -182,7 +182,7 @@ void plan_bisection(const Target& target, const SingularValuesProblem& problem,
   const Count visits = kernel.group_size() * problem.n * most_rounds / 4;
   plan.bisect = {kernel, divide_up(teams * team_size, kernel.group_size()),
                  svd_groups_at_once(target, problem.type, kernel.group_size(), visits)};
-  plan.bisection = {static_cast<int>(plan.bisect.groups), static_cast<int>(team_size)};
+  plan.bisection = {static_cast<int>(teams * team_size), static_cast<int>(team_size)};
 }
 
 }  // namespace
