@@ -8,6 +8,7 @@
 #include "host/runtime/sources.hpp"
 #include "tests/command/process.hpp"
 #include "tests/support/device_matrix.hpp"
+#include "tests/support/errors.hpp"
 
 namespace cltile::test {
 namespace {
