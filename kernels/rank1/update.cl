@@ -145,6 +145,9 @@ INLINE void update_share(Run run, Share share, Region region, bool real_diagonal
 
 KERNEL rank1_update(RANK1_PARAMETERS) {
   const Share share = share_of(sweep, a_shape);
+  // Read before the loop, or Mesa warns of an argument that is loaded inside a branch.
+  const Region region = updated.region;
+  const bool real_diagonal = updated.real_diagonal;
   const int most = (long)a_shape.rows * a_shape.cols <= TINY ? RUN : 1;
   for (int item = share.item; item < share.item_end; item += most) {
     const Run run = {OPEN(a, item),
@@ -155,6 +158,6 @@ KERNEL rank1_update(RANK1_PARAMETERS) {
                      a_shape.batch_step,
                      x_shape.batch_step,
                      y_shape.batch_step};
-    update_share(run, share, updated.region, updated.real_diagonal);
+    update_share(run, share, region, real_diagonal);
   }
 }
