@@ -68,7 +68,8 @@ BuiltKernel Compiler::build(const cl::Program& program, const plan::KernelSpec& 
     check_accepted(code, "clBuildProgram", spec);
     const cl::Kernel kernel(program, std::string(spec.name()).c_str());
     const auto limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
-    return BuiltKernel{kernel, static_cast<plan::Count>(limit)};
+    return BuiltKernel{
+        .kernel = kernel, .max_group_size = static_cast<plan::Count>(limit), .program = program};
   });
 }
 

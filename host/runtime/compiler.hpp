@@ -39,6 +39,8 @@ struct BuiltKernel {
   cl::Kernel kernel;
   plan::Count max_group_size;  ///< can be less than the device's, for a kernel with many registers
   std::string_view origin = "compiled";  ///< for the log
+  /// Intel's CPU runtime cannot name a kernel's program once its last handle is released.
+  cl::Program program{};
 };
 
 class Compiler {
