@@ -57,6 +57,10 @@ cltile_matrix cltile_matrix_transposed(cltile_matrix matrix) {
   return cltile::View(matrix).transposed().c_matrix();
 }
 
+cltile_matrix cltile_matrix_diagonal(cltile_matrix matrix) {
+  return cltile::View(matrix).diagonal().c_matrix();
+}
+
 cltile_status cltile_matrix_block(const cltile_matrix* parent, size_t row, size_t col, size_t rows,
                                   size_t cols, cltile_matrix* block) {
   using cltile::c::required;

@@ -92,6 +92,25 @@ Checked Checks::operand(std::string_view name, const View& view, Access access) 
   return checked;
 }
 
+Checked Checks::vector(std::string_view name, const View& view, Access access,
+                       const Checked& matrix, std::int32_t size) const {
+  const Checked column = operand(name, as_column(view), access);
+  if (column.shape.cols != 1) refuse("{} is {}, but must be a vector", name, dimensions(column));
+  if (column.shape.rows != size) {
+    refuse("{} is {}, so {} needs {} elements, but it has {}", matrix.name, dimensions(matrix),
+           name, size, column.shape.rows);
+  }
+  return column;
+}
+
+plan::Region Checks::triangle(Triangle triangle) const {
+  if (triangle != Triangle::upper && triangle != Triangle::lower) {
+    refuse("{} is not a triangle", static_cast<int>(triangle));
+  }
+  mention("{} triangle", triangle == Triangle::upper ? "upper" : "lower");
+  return triangle == Triangle::upper ? plan::Region::upper : plan::Region::lower;
+}
+
 void Checks::check_wait_list(const WaitList& after) const {
   for (std::size_t index = 0; cl_event event : after.events()) {
     cl_context owner = nullptr;

@@ -4,10 +4,12 @@
 #include <fmt/core.h>
 
 #include <cltile/context.hpp>
+#include <cltile/operations.hpp>
 #include <cltile/view.hpp>
 #include <string_view>
 
 #include "host/core/footprint.hpp"
+#include "host/plan/coverage.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile::ops {
@@ -31,6 +33,11 @@ class Checks {
   Checked input(std::string_view name, const View& view) const {
     return operand(name, view, Access::read);
   }
+
+  /// A vector of the size that `matrix` needs, as a column. A single row serves as well.
+  Checked vector(std::string_view name, const View& view, Access access, const Checked& matrix,
+                 std::int32_t size) const;
+  plan::Region triangle(Triangle triangle) const;
 
   /// Checks that `input` can feed `output`: the same type, and then `apart`.
   void feeds(Checked& input, const Checked& output) const;
@@ -83,6 +90,10 @@ class Checks {
   mutable std::string details_;
   mutable std::size_t largest_buffer_ = 0;  // in bytes
 };
+
+inline View as_column(const View& view) {
+  return view.cols() != 1 && view.rows() == 1 ? view.transposed() : view;
+}
 
 /// "9×6"
 std::string dimensions(const runtime::Operand& operand);

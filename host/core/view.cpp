@@ -1,6 +1,7 @@
 #include <CL/cl_half.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cltile/error.hpp>
 #include <cltile/view.hpp>
 #include <utility>
@@ -92,6 +93,19 @@ View View::column(std::size_t index) const {
 
 View View::row(std::size_t index) const {
   return block(index, 0, 1, cols()).transposed().column(0);
+}
+
+View View::diagonal() const {
+  const std::size_t size = std::min(rows(), cols());
+  View vector = block(0, 0, size, size);
+  vector.fields_.cols = 1;
+  if (layout() == col_major) vector.fields_.layout = CLTILE_ROW_MAJOR;
+  vector.fields_.ld = size > 1 ? ops::saturating_multiply_add(ld(), 1, 1) : 1;
+  // A leading dimension that is too short stays an error.
+  if (!empty() && ld() < ops::line_length(*this)) vector.fields_.ld = 0;
+  vector.is_vector_ = true;
+  vector.is_reversed_ = false;
+  return vector;
 }
 
 View View::item(std::size_t index) const {

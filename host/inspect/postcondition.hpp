@@ -14,6 +14,11 @@ namespace cltile::ops {
 
 using runtime::Call;
 
+/// An operand that the call may not read is kept as an empty view.
+inline View if_read(Scalar factor, const View& view) {
+  return factor == 0 ? view.block(0, 0, 0, 0) : view;
+}
+
 struct Snapshots {
   const plan::Target& target;
   std::span<const Snapshot> before;

@@ -32,12 +32,14 @@ struct Operation {
   bool takes(Type type) const { return takes_half || !is_storage_only(type); }
 };
 
-extern const Operation gemm_operation, rank1_operation, copy_operation, invert_operation,
-    solve_operation, refine_operation, precision_operation, singular_values_operation;
+extern const Operation gemm_operation, rank1_operation, copy_operation, add_operation,
+    row_dots_operation, invert_operation, solve_operation, refine_operation, precision_operation,
+    singular_values_operation;
 
 inline constexpr std::array operations{
-    &gemm_operation,  &rank1_operation,  &copy_operation,      &invert_operation,
-    &solve_operation, &refine_operation, &precision_operation, &singular_values_operation};
+    &gemm_operation,      &rank1_operation,          &copy_operation,  &add_operation,
+    &row_dots_operation,  &invert_operation,         &solve_operation, &refine_operation,
+    &precision_operation, &singular_values_operation};
 
 std::vector<std::string_view> operation_names();
 /// Throws InvalidArgument for an unknown name.

@@ -21,10 +21,17 @@ inline void enqueue_halving(Call& call, const Operand& a, int times) {
   enqueue_gemm(call, 0, a, a, plan::doubled(1, -times), a);
 }
 
-using abi::Rank1Part;
+using abi::Coverage;
 
 /// A += alpha·x·yᵀ, for n×1 operands x and y.
-void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part = {});
+void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Coverage part = {});
+
+/// C = alpha·A + beta·B. An input may be C itself, or one row, column or element that repeats.
+void enqueue_add(Call& call, Scalar alpha, Operand a, Scalar beta, Operand b, Operand c,
+                 Coverage coverage = {});
+
+/// The dot product of each row of A with the same row of B, as a column.
+void enqueue_row_dots(Call& call, const Operand& a, const Operand& b, const Operand& dots);
 
 void enqueue_copy(Call& call, Operand from, Operand to);
 void enqueue_fill(Call& call, Scalar diagonal, Scalar elsewhere, Operand a);

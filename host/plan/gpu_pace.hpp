@@ -5,6 +5,9 @@
 
 namespace cltile::plan {
 
+/// Reading and writing an element of the widest type, in float multiply-adds.
+inline constexpr double access_weight = 128;
+
 /// The work-items that keep the device's arithmetic busy, when each has independent sums.
 Count busy_work_items(const Target& target);
 

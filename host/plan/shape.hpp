@@ -50,6 +50,15 @@ struct Shape {
     return part;
   }
 
+  /// At the size of `full`, where a single row, column or matrix repeats with a step of zero.
+  Shape repeated_to(const Shape& full) const {
+    Shape grown = block(0, 0, full.rows, full.cols).items(0, full.batch);
+    if (rows == 1) grown.row_step = 0;
+    if (cols == 1) grown.col_step = 0;
+    if (batch == 1) grown.batch_step = 0;
+    return grown;
+  }
+
   /// Whether neighbours in memory lie along rows. Kernels walk down columns, so outputs for which
   /// this holds are transposed first.
   bool runs_along_rows() const {

@@ -36,8 +36,6 @@ SweepPlan gpu_sweep(const Target& target, const KernelSpec& kernel, const Shape&
   const Count wanted = std::clamp<Count>(vectors / items_to_fill / hints.work_per_element, 1, 8);
   auto [launch, sweep] = shares_of_size(kernel, shape, hints.width,
                                         std::max(wanted, vectors / most_items) * hints.width);
-  // Reading and writing an element of the widest type, in float multiply-adds.
-  constexpr double access_weight = 128;
   const auto elements = static_cast<double>(kernel.group_size() * sweep.rows * sweep.cols) *
                         static_cast<double>(sweep.items * hints.work_per_element);
   launch.groups_at_once =
@@ -48,6 +46,11 @@ SweepPlan gpu_sweep(const Target& target, const KernelSpec& kernel, const Shape&
 }  // namespace
 
 Count sweep_group_size(const Target& target) { return target.group_size(target.pick(1, 128)); }
+
+Count sweep_width(const Target& target, Type type) {
+  const Count on_gpu = target.emulates(type) ? 1 : 16 / static_cast<Count>(size_of(type));
+  return target.pick(target.vector_width(type), on_gpu);
+}
 
 SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape& shape,
                      const SweepHints& hints) {

@@ -24,6 +24,8 @@ struct SweepHints {
 };
 
 Count sweep_group_size(const Target& target);
+/// The elements that a work-item moves at a time: a CPU's vector, or else 16 bytes.
+Count sweep_width(const Target& target, Type type);
 
 /// `kernel` has the group size that `sweep_group_size` gives.
 SweepPlan plan_sweep(const Target& target, const KernelSpec& kernel, const Shape& shape,

@@ -1,7 +1,8 @@
 // Products and updates. Each only enqueues, after the wait list, and returns its event.
 //
 // The operands of a call have one element type, except in `copy`. An input with a batch of 1 or a
-// batch stride of 0 is shared by the output's whole batch. An output may not overlap an input.
+// batch stride of 0 is shared by the output's whole batch. An output may not overlap an input,
+// except as `add` says.
 #pragma once
 
 #include <cltile/c/operations.h>
@@ -29,6 +30,15 @@ CLTILE_API Event symmetric_rank1_update(const Context& context, Scalar alpha, co
 CLTILE_API Event hermitian_rank1_update(const Context& context, double alpha, const View& x,
                                         const View& a, Triangle triangle,
                                         const WaitList& after = {});
+
+/// C = alpha·A + beta·B. An input may be C itself, or one row, column or element, which then
+/// repeats. One whose factor is 0 is not read.
+CLTILE_API Event add(const Context& context, Scalar alpha, const View& a, Scalar beta,
+                     const View& b, const View& c, const WaitList& after = {});
+
+/// dots(i) = Σ A(i, j)·B(i, j), which is the diagonal of A·Bᵀ. Pass `b.conjugated()` for A·Bᴴ.
+CLTILE_API Event row_dots(const Context& context, const View& a, const View& b, const View& dots,
+                          const WaitList& after = {});
 
 /// Converts layout, conjugation and type as the views say. Complex to real is refused.
 CLTILE_API Event copy(const Context& context, const View& from, const View& to,

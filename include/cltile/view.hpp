@@ -48,6 +48,8 @@ class CLTILE_API View {
   View block(std::size_t row, std::size_t col, std::size_t rows, std::size_t cols) const;
   View row(std::size_t index) const;
   View column(std::size_t index) const;
+  /// A vector of min(rows, cols) elements, for each matrix of a batch.
+  View diagonal() const;
   /// One matrix of a batch.
   View item(std::size_t index) const;
   /// `count` such matrices, `stride` apart; by default each follows the one before.
@@ -86,6 +88,7 @@ class MatrixView : public View {
   }
   VectorView<T> row(std::size_t index) const { return VectorView<T>(View::row(index)); }
   VectorView<T> column(std::size_t index) const { return VectorView<T>(View::column(index)); }
+  VectorView<T> diagonal() const { return VectorView<T>(View::diagonal()); }
   MatrixView item(std::size_t index) const { return MatrixView(View::item(index)); }
   MatrixView batched(std::size_t count, std::optional<std::size_t> stride = {}) const {
     return MatrixView(View::batched(count, stride));

@@ -3,6 +3,7 @@
 
 #include "abi/rank1.h"
 #include "common/aligned.cl"
+#include "common/coverage.cl"
 #include "common/gather.cl"
 #include "common/prefetch.cl"
 #include "common/sweep.cl"
@@ -113,10 +114,10 @@ INLINE void make_diagonal_real(Run run, int col) {
 
 // The first row, and the end of the rows, that the share has of one column.
 INLINE int first_row(Region region, Share share, int col) {
-  return region == lower ? clamp(col, share.row, share.row_end) : share.row;
+  return first_row_in(region, col, share.row, share.row_end);
 }
 INLINE int end_row(Region region, Share share, int col) {
-  return region == upper ? clamp(col + 1, share.row, share.row_end) : share.row_end;
+  return end_row_in(region, col, share.row, share.row_end);
 }
 
 INLINE void update_share(Run run, Share share, Region region, bool real_diagonal) {

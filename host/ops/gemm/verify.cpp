@@ -11,6 +11,7 @@
 #include <numeric>
 
 #include "host/inspect/rounding.hpp"
+#include "host/inspect/short_sum.hpp"
 #include "host/inspect/spelling.hpp"
 #include "host/ops/gemm/verify.hpp"
 
@@ -106,8 +107,7 @@ class ProductCheck {
     if (is_finite(actual) ? magnitude(actual - expected) <= bound(terms) : may_overflow(terms)) {
       return {};
     }
-    return fmt::format("element ({}, {}) is {}, but should be {} ± {:.2g}", i, j, spelled(actual),
-                       spelled(expected), bound(terms));
+    return wrong_element(snapshots_, i, j, expected, bound(terms));
   }
 
   // B·v, and the sum of magnitudes in each row of B, over the columns of B that are finite.
@@ -189,16 +189,12 @@ class ProductCheck {
 }  // namespace
 
 ProductPostcondition ProductPostcondition::rank1(Scalar alpha, const View& x, const View& y,
-                                                 const View& a, Rank1Part part) {
+                                                 const View& a, Coverage part) {
   return {alpha, x.cols() == 1 ? x : x.transposed(), y.cols() == 1 ? y.transposed() : y, 1, a,
           part};
 }
 
-// An operand that the call may not read is kept as an empty view.
 std::array<View, 3> ProductPostcondition::before() const {
-  const auto if_read = [](Scalar factor, const View& view) {
-    return factor == 0 ? view.block(0, 0, 0, 0) : view;
-  };
   return {if_read(alpha, a), if_read(alpha, b), if_read(beta, c)};
 }
 

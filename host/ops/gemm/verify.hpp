@@ -11,11 +11,11 @@ struct ProductPostcondition {
   View a, b;
   Scalar beta;
   View c;
-  Rank1Part part{};
+  Coverage part{};
 
   /// The postcondition of A += alpha·x·yᵀ. The vectors may be rows or columns.
   static ProductPostcondition rank1(Scalar alpha, const View& x, const View& y, const View& a,
-                                    Rank1Part part = {});
+                                    Coverage part = {});
 
   std::array<View, 3> before() const;
   const View& result() const { return c; }

@@ -9,18 +9,9 @@ namespace cltile {
 namespace ops {
 namespace {
 
-// A single row serves as well as a column.
 Checked check_vector(const Checks& checks, std::string_view name, const View& view,
                      const Checked& a, std::int32_t size) {
-  Checked vector =
-      checks.input(name, view.cols() != 1 && view.rows() == 1 ? view.transposed() : view);
-  if (vector.shape.cols != 1) {
-    checks.refuse("{} is {}, but must be a vector", name, dimensions(vector));
-  }
-  if (vector.shape.rows != size) {
-    checks.refuse("a is {}, so {} needs {} elements, but it has {}", dimensions(a), name, size,
-                  vector.shape.rows);
-  }
+  Checked vector = checks.vector(name, view, Access::read, a, size);
   checks.feeds(vector, a);
   return vector;
 }
@@ -32,12 +23,8 @@ Event update_triangle(const Context& context, Scalar alpha, const View& x, const
   checks.square(matrix);
   const Operand vector = check_vector(checks, "x", x, matrix, matrix.shape.rows);
   alpha = checks.scalar("alpha", alpha, matrix.type);
-  if (triangle != Triangle::upper && triangle != Triangle::lower) {
-    checks.refuse("{} is not a triangle", static_cast<int>(triangle));
-  }
+  const plan::Region region = checks.triangle(triangle);
 
-  const auto region = triangle == Triangle::upper ? plan::Region::upper : plan::Region::lower;
-  checks.mention("{} triangle", triangle == Triangle::upper ? "upper" : "lower");
   const auto postcondition =
       ProductPostcondition::rank1(alpha, x, hermitian ? x.conjugated() : x, a, {region, hermitian});
   return run_verified(checks, after, postcondition, [&](Call& call) {

@@ -16,19 +16,14 @@ struct UpdateStep : fallback::Update {
   void run_on_clblast(Call& call) const { rank1_on_clblast(call, *this); }
 };
 
-plan::Region mirrored(plan::Region region) {
-  if (region == plan::Region::whole) return region;
-  return region == plan::Region::upper ? plan::Region::lower : plan::Region::upper;
-}
-
 }  // namespace
 
-void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Rank1Part part) {
+void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Coverage part) {
   if (a.empty() || alpha == 0) return;
   if (a.shape.runs_along_rows()) {  // Aᵀ += alpha·y·xᵀ
     std::swap(x, y);
     a = a.transposed();
-    part.region = mirrored(part.region);
+    part.region = plan::transposed(part.region);
   }
   // The kernels multiply y by alpha first, so x takes half of a tiny alpha's exponent.
   int times = plan::doublings_to_normal(alpha, a.type);

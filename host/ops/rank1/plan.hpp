@@ -4,11 +4,10 @@
 #include <vector>
 
 #include "abi/rank1.h"
+#include "host/plan/coverage.hpp"
 #include "host/plan/sweep.hpp"
 
 namespace cltile::plan {
-
-using abi::Region;
 
 /// The longest columns that rank1/flat.cl takes.
 inline constexpr Count most_flat_rows = 64;

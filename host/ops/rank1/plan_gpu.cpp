@@ -3,19 +3,14 @@
 namespace cltile::plan {
 namespace {
 
-// A work-item moves 16 bytes at a time.
-Count update_width(const Target& target, Type type) {
-  return target.emulates(type) ? 1 : 16 / static_cast<Count>(size_of(type));
-}
-
 KernelSpec gpu_update_kernel(const Target& target, Type type) {
-  const Count width = update_width(target, type);
+  const Count width = sweep_width(target, type);
   return {"rank1/update.cl", "rank1_update", target, type, width, sweep_group_size(target)};
 }
 
 SweepPlan plan_gpu_rank1(const Target& target, Type type, const Shape& a) {
   return plan_sweep(target, gpu_update_kernel(target, type), a,
-                    {.width = update_width(target, type)});
+                    {.width = sweep_width(target, type)});
 }
 
 std::vector<KernelSpec> gpu_rank1_kernels(const Target& target, Type type) {

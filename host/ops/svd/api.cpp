@@ -6,6 +6,7 @@
 #include "host/core/checks.hpp"
 #include "host/fallback/route.hpp"
 #include "host/inspect/verify.hpp"
+#include "host/ops/elimination/reports.hpp"
 #include "host/ops/steps.hpp"
 #include "host/ops/svd/plan.hpp"
 #include "host/ops/svd/self_test.hpp"

@@ -85,6 +85,8 @@ CLTILE_API cltile_matrix cltile_matrix_view(cl_mem buffer, cltile_type type, clt
 CLTILE_API cltile_vector cltile_vector_view(cl_mem buffer, cltile_type type, size_t size);
 
 CLTILE_API cltile_matrix cltile_matrix_transposed(cltile_matrix matrix);
+/* One column, whose ld is the step along the diagonal. */
+CLTILE_API cltile_matrix cltile_matrix_diagonal(cltile_matrix matrix);
 CLTILE_API cltile_status cltile_matrix_block(const cltile_matrix* parent, size_t row, size_t col,
                                              size_t rows, size_t cols, cltile_matrix* block);
 

@@ -35,6 +35,17 @@ CLTILE_API cltile_status cltile_hermitian_rank1_update(cltile_context* context, 
                                                        cltile_triangle triangle,
                                                        const cltile_sync* sync);
 
+/* C = alpha A + beta B. An input may be C itself, or one row, column or element, which repeats. */
+CLTILE_API cltile_status cltile_add(cltile_context* context, cltile_scalar alpha,
+                                    const cltile_matrix* a, cltile_scalar beta,
+                                    const cltile_matrix* b, const cltile_matrix* c,
+                                    const cltile_sync* sync);
+
+/* The dot product of each row of A with the same row of B. Conjugate B for an inner product. */
+CLTILE_API cltile_status cltile_row_dots(cltile_context* context, const cltile_matrix* a,
+                                         const cltile_matrix* b, const cltile_vector* dots,
+                                         const cltile_sync* sync);
+
 /* Converts layout, conjugation and type as the views say. */
 CLTILE_API cltile_status cltile_copy(cltile_context* context, const cltile_matrix* from,
                                      const cltile_matrix* to, const cltile_sync* sync);

@@ -1,0 +1,63 @@
+// C = alpha·A + beta·B, on all of C or on one triangle, in one pass down its columns. An input with
+// a step of zero repeats, and one may be C itself. With a beta of zero B is not read, and with an
+// alpha of zero neither is A.
+//
+// A work-item owns a share of the sweep. The -D options are those of common/element.cl.
+
+#include "abi/add.h"
+#include "common/coverage.cl"
+#include "common/epilogue.cl"
+#include "common/gather.cl"
+#include "common/sweep.cl"
+
+typedef struct {
+  Matrix a, b, c;
+  Epilogue epilogue;
+  bool reads_a;
+} Sum;
+
+INLINE element_v term_v(Matrix m, int row, int col) {
+  if (m.row_step == 0) return broadcast(read(m, 0, col));
+  return conjugate_if_v(m.conjugate, load_apart_v(address_of(m, row, col), m.row_step, WIDTH));
+}
+
+INLINE void add_element(const Sum* sum, int row, int col, bool is_real) {
+  element a = sum->reads_a ? read(sum->a, row, col) : zero();
+  element b = sum->epilogue.reads_old ? read(sum->b, row, col) : zero();
+  if (is_real) {
+    a = from_part(real_part(a));
+    b = from_part(real_part(b));
+  }
+  const element c = blend(&sum->epilogue, a, b);
+  write(sum->c, row, col, is_real ? from_part(real_part(c)) : c);
+}
+
+INLINE void add_rows(const Sum* sum, int row, int end, int col) {
+  if (WIDTH > 1 && sum->c.row_step == 1) {
+    NO_UNROLL for (; row + WIDTH <= end; row += WIDTH) {
+      const element_v a = sum->reads_a ? term_v(sum->a, row, col) : zero_v();
+      const element_v b = sum->epilogue.reads_old ? term_v(sum->b, row, col) : zero_v();
+      store_v(address_of(sum->c, row, col), blend_v(&sum->epilogue, a, b));
+    }
+  }
+  NO_UNROLL for (; row < end; ++row) add_element(sum, row, col, false);
+}
+
+KERNEL add_matrices(ADD_PARAMETERS) {
+  const Share share = share_of(sweep, c_shape);
+  const Epilogue epilogue = open_epilogue(alpha, beta);
+  for (int item = share.item; item < share.item_end; ++item) {
+    const Sum sum = {OPEN(a, item), OPEN(b, item), OPEN(c, item), epilogue,
+                     !is_zero(epilogue.alpha)};
+    for (int col = share.col; col < share.col_end; ++col) {
+      int row = first_row_in(coverage.region, col, share.row, share.row_end);
+      int end = end_row_in(coverage.region, col, share.row, share.row_end);
+      if (COMPLEX && coverage.real_diagonal && row <= col && col < end) {
+        add_element(&sum, col, col, true);
+        row += coverage.region == lower;
+        end -= coverage.region == upper;
+      }
+      add_rows(&sum, row, end, col);
+    }
+  }
+}

@@ -1,0 +1,1 @@
+cltile_add_tests(symmetric)
