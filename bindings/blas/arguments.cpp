@@ -30,6 +30,11 @@ struct GivenMatrix {
             .ld = ld,
             .conjugated = trans == Transpose::adjoint && is_complex(type)};
   }
+  HostMatrix as(Type type, Uplo uplo) const {
+    HostMatrix half = as(type);
+    half.triangle = uplo == Uplo::upper ? Triangle::upper : Triangle::lower;
+    return half;
+  }
 };
 
 // With a negative increment, BLAS is given the address of the last element.
@@ -65,6 +70,26 @@ void gemm(const Routine& routine, Order order, Transpose trans_a, Transpose tran
   routine.run([&] { multiply(alpha, left.as(type), right.as(type), beta, sum.as(type)); });
 }
 
+void syrk(const Routine& routine, bool hermitian, Order order, Uplo uplo, Transpose trans, int n,
+          int k, Scalar alpha, const void* a, int lda, Scalar beta, void* c, int ldc) {
+  const Type type = routine.type;
+  GivenMatrix factor{a, order, n, k, lda, trans};
+  const GivenMatrix sum{c, order, n, n, ldc};
+  const Transpose other_kind = hermitian ? Transpose::transpose : Transpose::adjoint;
+  if (!routine.accepts({{1, is_legal(order)},
+                        {2, is_legal(uplo)},
+                        {3, is_legal(trans) && !(is_complex(type) && trans == other_kind)},
+                        {4, n >= 0},
+                        {5, k >= 0},
+                        {8, factor.has_legal_ld()},
+                        {11, sum.has_legal_ld()}})) {
+    return;
+  }
+  if (alpha == 0) factor.cols = 0;  // A must not be read
+  if (n == 0 || (factor.cols == 0 && beta == 1)) return;
+  routine.run([&] { update_rank_k(hermitian, alpha, factor.as(type), beta, sum.as(type, uplo)); });
+}
+
 void ger(const Routine& routine, bool conjugates_y, Order order, int m, int n, Scalar alpha,
          const void* x, int incx, const void* y, int incy, void* a, int lda) {
   const GivenMatrix sum{a, order, m, n, lda};
@@ -96,8 +121,7 @@ void her(const Routine& routine, Order order, Uplo uplo, int n, double alpha, co
   }
   if (n == 0 || alpha == 0) return;
   const Type type = routine.type;
-  HostMatrix half = sum.as(type);
-  half.triangle = uplo == Uplo::upper ? Triangle::upper : Triangle::lower;
+  const HostMatrix half = sum.as(type, uplo);
   routine.run([&] {
     update(alpha, vector_at(x, type, n, incx), vector_at(x, type, n, incx, is_complex(type)), half);
   });

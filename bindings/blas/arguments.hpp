@@ -14,6 +14,10 @@ void gemm(const Routine& routine, Order order, Transpose trans_a, Transpose tran
           int k, Scalar alpha, const void* a, int lda, const void* b, int ldb, Scalar beta, void* c,
           int ldc);
 
+/// syrk and herk
+void syrk(const Routine& routine, bool hermitian, Order order, Uplo uplo, Transpose trans, int n,
+          int k, Scalar alpha, const void* a, int lda, Scalar beta, void* c, int ldc);
+
 /// ger, geru and gerc
 void ger(const Routine& routine, bool conjugates_y, Order order, int m, int n, Scalar alpha,
          const void* x, int incx, const void* y, int incy, void* a, int lda);

@@ -41,6 +41,38 @@ void multiply(Scalar alpha, const HostMatrix& a, const HostMatrix& b, Scalar bet
   }
 }
 
+void update_rank_k(bool hermitian, Scalar alpha, const HostMatrix& a, Scalar beta,
+                   const HostMatrix& c) {
+  Staging& staging = Staging::for_type(c.type);
+  if (const Operands operands{a, a.row_range(0, 0), c}; staging.fits(operands)) {
+    staging.run(
+        operands, beta != 0,
+        [&](const Context& context, const View& factor, const View&, const View& sum) {
+          return hermitian
+                     ? hermitian_rank_k_update(context, alpha.re, factor, beta.re, sum, *c.triangle)
+                     : symmetric_rank_k_update(context, alpha, factor, beta, sum, *c.triangle);
+        });
+    return;
+  }
+  if (a.cols > c.rows) {
+    for (const auto [first, count] : halves(a.cols)) {
+      update_rank_k(hermitian, alpha, a.column_range(first, count), first == 0 ? beta : Scalar(1),
+                    c);
+    }
+    return;
+  }
+  auto parts = halves(c.rows);
+  for (const auto [first, count] : parts) {
+    update_rank_k(hermitian, alpha, a.row_range(first, count), beta,
+                  c.block(first, first, count, count));
+  }
+  if (c.triangle == Triangle::lower) std::swap(parts[0], parts[1]);
+  const auto [rows, cols] = parts;
+  multiply(alpha, a.row_range(rows.first, rows.count),
+           a.row_range(cols.first, cols.count).transposed(hermitian), beta,
+           c.block(rows.first, cols.first, rows.count, cols.count));
+}
+
 void update(Scalar alpha, const HostMatrix& x, const HostMatrix& y, const HostMatrix& a) {
   Staging& staging = Staging::for_type(a.type);
   if (staging.fits({x, y, a})) {

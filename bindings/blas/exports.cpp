@@ -49,6 +49,20 @@ Scalar value_of(const std::complex<Real>* address) {
          a, lda, b, ldb, value_of(beta), c, ldc);                                                \
   }
 
+#define SYRK(name, T, Factor, hermitian)                                                        \
+  EXPORTED name##_(const char* uplo, const char* trans, const int* n, const int* k,             \
+                   const Factor* alpha, const void* a, const int* lda, const Factor* beta,      \
+                   void* c, const int* ldc) {                                                   \
+    syrk({#name, type_of<T>, Binding::fortran}, hermitian, Order::col_major, uplo_named(*uplo), \
+         transpose_named(*trans), *n, *k, *alpha, a, *lda, *beta, c, *ldc);                     \
+  }                                                                                             \
+  EXPORTED cblas_##name(Order order, Uplo uplo, Transpose trans, int n, int k,                  \
+                        Passed<Factor> alpha, const void* a, int lda, Passed<Factor> beta,      \
+                        void* c, int ldc) {                                                     \
+    syrk({#name, type_of<T>, Binding::cblas}, hermitian, order, uplo, trans, n, k,              \
+         value_of(alpha), a, lda, value_of(beta), c, ldc);                                      \
+  }
+
 #define GER(name, T, conjugates_y)                                                                \
   EXPORTED name##_(const int* m, const int* n, const T* alpha, const void* x, const int* incx,    \
                    const void* y, const int* incy, void* a, const int* lda) {                     \
@@ -76,6 +90,13 @@ GEMM(sgemm, float)
 GEMM(dgemm, double)
 GEMM(cgemm, Complex)
 GEMM(zgemm, DoubleComplex)
+
+SYRK(ssyrk, float, float, false)
+SYRK(dsyrk, double, double, false)
+SYRK(csyrk, Complex, Complex, false)
+SYRK(zsyrk, DoubleComplex, DoubleComplex, false)
+SYRK(cherk, Complex, float, true)
+SYRK(zherk, DoubleComplex, double, true)
 
 GER(sger, float, false)
 GER(dger, double, false)

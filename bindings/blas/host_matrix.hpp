@@ -26,6 +26,17 @@ struct HostMatrix {
     return block(0, col, rows, count);
   }
 
+  /// Of a whole matrix.
+  HostMatrix transposed(bool conjugates) const {
+    return {first,
+            type,
+            layout == row_major ? col_major : row_major,
+            cols,
+            rows,
+            ld,
+            conjugated != conjugates};
+  }
+
   /// These copy to and from a tightly packed matrix of the same shape and layout.
   void pack(std::byte* to) const;
   void unpack(const std::byte* from) const;

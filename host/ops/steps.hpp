@@ -1,12 +1,15 @@
 // Operations on checked operands, for use inside a call. Larger operations are built from these.
 #pragma once
 
+#include "host/ops/gemm/plan.hpp"
 #include "host/ops/rank1/plan.hpp"
 #include "host/plan/tiny_scalars.hpp"
 #include "host/runtime/call.hpp"
 
 namespace cltile::ops {
 
+using plan::Coverage;
+using plan::Mirror;
 using runtime::Call;
 using runtime::Operand;
 
@@ -16,12 +19,16 @@ enum class GemmBy { first_that_works, clblast };
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
                   GemmBy by = GemmBy::first_that_works);
 
+/// One triangle of C = alpha·A·B + beta·C, for a square C and any A and B, in about half the time.
+/// The other triangle is neither read nor written, unless there is a `mirror`: then A·B is taken to
+/// be symmetric or Hermitian, and all of C is updated. Its kernels are in `all_gemm_kernels`.
+void enqueue_triangle_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
+                           Coverage coverage, Mirror mirror = Mirror::no_mirror);
+
 /// A = 2^-times · A
 inline void enqueue_halving(Call& call, const Operand& a, int times) {
   enqueue_gemm(call, 0, a, a, plan::doubled(1, -times), a);
 }
-
-using abi::Coverage;
 
 /// A += alpha·x·yᵀ, for n×1 operands x and y.
 void enqueue_rank1(Call& call, Scalar alpha, Operand x, Operand y, Operand a, Coverage part = {});

@@ -14,8 +14,20 @@ namespace cltile {
 enum class Triangle { upper = CLTILE_UPPER, lower = CLTILE_LOWER };
 
 /// C = alpha·A·B + beta·C. With beta 0, C is not read; with alpha 0, A and B are not.
+/// Where `b` is `a.transposed()` or `a.adjoint()`, A·B is exactly symmetric or Hermitian, and a
+/// large one takes about half the time.
 CLTILE_API Event gemm(const Context& context, Scalar alpha, const View& a, const View& b,
                       Scalar beta, const View& c, const WaitList& after = {});
+
+/// One triangle of C = alpha·A·Aᵀ + beta·C. The other is neither read nor written.
+CLTILE_API Event symmetric_rank_k_update(const Context& context, Scalar alpha, const View& a,
+                                         Scalar beta, const View& c, Triangle triangle,
+                                         const WaitList& after = {});
+
+/// One triangle of C = alpha·A·Aᴴ + beta·C. The diagonal becomes real.
+CLTILE_API Event hermitian_rank_k_update(const Context& context, double alpha, const View& a,
+                                         double beta, const View& c, Triangle triangle,
+                                         const WaitList& after = {});
 
 /// A += alpha·x·yᵀ. Pass `y.conjugated()` for BLAS's gerc.
 CLTILE_API Event rank1_update(const Context& context, Scalar alpha, const View& x, const View& y,

@@ -1,7 +1,7 @@
 // What the host and the kernels of emulated/ agree on.
 #pragma once
 
-#include "abi/abi.h"
+#include "abi/gemm.h"
 
 ABI_BEGIN
 
@@ -11,9 +11,9 @@ enum { ROW_RANGE_BYTES = 8 };
 #define SPLIT_ROWS_PARAMETERS INPUT(a), OUTPUT(pairs), SCRATCH(ranges), Sweep sweep
 SIGNATURE(split_rows, SPLIT_ROWS_PARAMETERS);
 
-#define JOIN_SUMS_PARAMETERS                                                         \
-  INPUT(a), INPUT(b), OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), INPUT(sums), \
-      SCRATCH(a_ranges), SCRATCH(b_ranges), Sweep sweep
+#define JOIN_SUMS_PARAMETERS                                                               \
+  INPUT(a), INPUT(b), OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), GemmPart computed, \
+      INPUT(sums), SCRATCH(a_ranges), SCRATCH(b_ranges), Sweep sweep
 SIGNATURE(join_sums, JOIN_SUMS_PARAMETERS);
 
 ABI_END

@@ -1,15 +1,27 @@
 // What the host and the kernels of gemm/ agree on.
 #pragma once
 
-#include "abi/abi.h"
+#include "abi/coverage.h"
 
 ABI_BEGIN
+
+// What the other triangle of C takes for its sums: none, these, or their conjugates. With the last,
+// the sums on the diagonal are real.
+ENUM(Mirror){no_mirror, mirror_transpose, mirror_adjoint};
+
+// The elements of C whose sums are computed. Only a triangle has a mirror.
+typedef struct {
+  Coverage coverage;
+  Mirror mirror;
+} GemmPart;
 
 // How a batch of products is cut up. Each kernel says what it means by a tile.
 typedef struct {
   int tile_rows, tile_cols, tile_items;
   int parts, part_depth;                          // the ranges of k; none is empty
   int block_rows, block_depth, packs_a, packs_b;  // for cpu.cl
+  int tiles;                                      // for gpu_tile.cl: those of one product
+  GemmPart computed;
 } GemmCut;
 
 // Every family's kernels take the same parameters.
@@ -18,9 +30,17 @@ typedef struct {
       SCRATCH(sums), SCRATCH(workspace)
 SIGNATURE(gemm, GEMM_PARAMETERS);
 
-#define SUM_PARTS_PARAMETERS \
-  OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), int parts, SCRATCH(sums), Sweep sweep
+#define SUM_PARTS_PARAMETERS                                                                     \
+  OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), GemmPart computed, int parts, SCRATCH(sums), \
+      Sweep sweep
 SIGNATURE(sum_parts, SUM_PARTS_PARAMETERS);
+
+// A triangle of side n is lines of tiles, each `width` wide, that start at an edge and end on the
+// diagonal: the columns of an upper triangle, or the rows of a lower one.
+static inline int tiles_in_line(int line, int n, int width, int length) {
+  const int rest = n - line * width;
+  return (line * width + (rest < width ? rest : width) - 1) / length + 1;
+}
 
 // One work-item's workspace in cpu.cl, in vectors. It starts with packed A.
 typedef struct {

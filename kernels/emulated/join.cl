@@ -5,9 +5,8 @@
 // A work-item owns a share of the sweep. The columns of `sums` are padded to whole vectors.
 // The -D options are those of common/element.cl.
 
-#include "common/epilogue.cl"
-#include "common/sweep.cl"
 #include "emulated/rows.cl"
+#include "gemm/product.cl"
 
 INLINE bool is_any_above(mask_v values, int limit) {
 #if WIDTH == 1
@@ -33,20 +32,21 @@ INLINE element_v whole_range_sum(Matrix a, Matrix b, int row, int col) {
 
 KERNEL join_sums(JOIN_SUMS_PARAMETERS) {
   const Share share = share_of(sweep, c_shape);
-  const Epilogue epilogue = open_epilogue(alpha, beta);
   for (int item = share.item; item < share.item_end; ++item) {
     const Matrix c = OPEN(c, item);
+    const Product product = open_result(c, alpha, beta, computed);
     for (int col = share.col; col < share.col_end; ++col) {
       const __global RowRanges* columns = RANGES(b_ranges, c.cols, item, col);
       const int top = ((const __global int*)&columns->top)[col % WIDTH];
       const int span = ((const __global int*)&columns->span)[col % WIDTH];
       for (int row = share.row; row < share.row_end; row += WIDTH) {
+        if (!meets_region(region_of(&product), row, col, WIDTH, 1)) continue;
         const RowRanges rows = *RANGES(a_ranges, c.rows, item, row);
         element_v x = scaled_back(OPEN(sums, item), row, col, rows.top + top - 2 * PEAK);
         if (is_any_above(rows.span + span, TERM_SPAN)) {
           x = whole_range_sum(OPEN(a, item), OPEN(b, item), row, col);
         }
-        write_v(c, row, col, blend_v(&epilogue, x, epilogue.reads_old ? read_v(c, row, col) : x));
+        finish_v(&product, row, col, x);
       }
     }
   }

@@ -4,6 +4,10 @@
 // A tile's sums stay in the workspace until k is done, so C is touched once, and half precision is
 // rounded once.
 //
+// A triangle is cut into bands of cut.tile_cols columns, and each band into as many tiles as a
+// whole C would have. A task is then a tile from a long band and one from a short band, which evens
+// out the work.
+//
 // VECTORS and COLUMNS are as in register_tile.cl, and the rest as in common/element.cl.
 
 #include "common/prefetch.cl"
@@ -60,10 +64,25 @@ INLINE int prefetch_share_of(Shape shape, GemmCut cut) {
   return divide_up(bytes, divide_up(cut.tile_cols, COLUMNS));
 }
 
-INLINE void multiply_tile(const Product* product, int row, int col, GemmCut cut,
-                          Workspace workspace, Prefetch next_a, Prefetch next_b) {
-  const int rows = min(cut.tile_rows, product->c.rows - row);
-  const int cols = min(cut.tile_cols, product->c.cols - col);
+typedef struct {
+  int row, col, rows, cols;
+} Tile;
+
+// One of the `pieces` tiles of a band. In a triangle's short bands, it may have no rows.
+INLINE Tile tile_of(Shape c, GemmCut cut, int band, int piece, int pieces) {
+  const Region region = cut.computed.coverage.region;
+  const int col = band * cut.tile_cols, cols = min(cut.tile_cols, c.cols - col);
+  const int top = region == lower ? col / TILE_ROWS * TILE_ROWS : 0;
+  const int bottom = region == upper ? col + cols : c.rows;
+  const int height =
+      region == whole ? cut.tile_rows : divide_up(bottom - top, pieces * TILE_ROWS) * TILE_ROWS;
+  const Tile tile = {top + piece * height, col, min(height, bottom - top - piece * height), cols};
+  return tile;
+}
+
+INLINE void multiply_tile(const Product* product, Tile tile, GemmCut cut, Workspace workspace,
+                          Prefetch next_a, Prefetch next_b) {
+  const int row = tile.row, col = tile.col, rows = tile.rows, cols = tile.cols;
   const int k = product->a.cols;
   Strip strip;
   strip.by_vectors = can_finish_whole(product, row, WIDTH);
@@ -85,7 +104,9 @@ INLINE void multiply_tile(const Product* product, int row, int col, GemmCut cut,
           prefetch_share(&next_a);
           prefetch_share(&next_b);
         }
-        multiply_strip(product, &strip);
+        if (meets_region(region_of(product), strip.row, strip.col, strip.rows, strip.cols)) {
+          multiply_strip(product, &strip);
+        }
       }
     }
   }
@@ -94,21 +115,26 @@ INLINE void multiply_tile(const Product* product, int row, int col, GemmCut cut,
 KERNEL gemm_cpu(GEMM_PARAMETERS) {
   const Workspace workspace = open_workspace(OPEN_SCRATCH(element_v, workspace), cut);
   const int down = divide_up(c_shape.rows, cut.tile_rows);
-  const long tiles = (long)down * divide_up(c_shape.cols, cut.tile_cols);
+  const int bands = divide_up(c_shape.cols, cut.tile_cols);
+  const bool folds = cut.computed.coverage.region != whole;
+  const long tiles = (long)down * (folds ? divide_up(bands, 2) : bands);
   const long tasks = tiles * divide_up(PRODUCT_COUNT, cut.tile_items);
   const int a_share = prefetch_share_of(a_shape, cut), b_share = prefetch_share_of(b_shape, cut);
   for (long task = group_index(); task < tasks; task += get_num_groups(0)) {
-    const long tile = task % tiles;
-    const int row = tile % down * cut.tile_rows, col = tile / down * cut.tile_cols;
+    const int piece = task % tiles % down, band = task % tiles / down;
+    const int turns = folds && bands - 1 - band != band ? 2 : 1;
     const int first = task / tiles * cut.tile_items;
     const int end = first + min(cut.tile_items, PRODUCT_COUNT - first);
-    for (int index = first; index < end; ++index) {
-      const Product product = OPEN_PRODUCT(index);
-      const Prefetch next_a = {(__global char*)(product.a.origin + a_shape.batch_step * PARTS),
-                               a_share};
-      const Prefetch next_b = {(__global char*)(product.b.origin + b_shape.batch_step * PARTS),
-                               b_share};
-      multiply_tile(&product, row, col, cut, workspace, next_a, next_b);
+    NO_UNROLL for (int turn = 0; turn < turns; ++turn) {
+      const Tile tile = tile_of(c_shape, cut, turn == 0 ? band : bands - 1 - band, piece, down);
+      for (int index = first; index < end && tile.rows > 0; ++index) {
+        const Product product = OPEN_PRODUCT(index);
+        const Prefetch next_a = {(__global char*)(product.a.origin + a_shape.batch_step * PARTS),
+                                 a_share};
+        const Prefetch next_b = {(__global char*)(product.b.origin + b_shape.batch_step * PARTS),
+                                 b_share};
+        multiply_tile(&product, tile, cut, workspace, next_a, next_b);
+      }
     }
   }
 }

@@ -59,7 +59,7 @@ OUTLINE void multiply_rows(const Product* product, int row, int col) {
   }
   NO_UNROLL for (int j = 0; j < b.cols; ++j) {
     NO_UNROLL for (int i = 0; i < a.cols; ++i) {
-      finish(product, row + i, col + j, sum_of_lanes(sums[j][i]));
+      finish_in_part(product, row + i, col + j, sum_of_lanes(sums[j][i]));
     }
   }
 }
@@ -70,7 +70,9 @@ KERNEL gemm_dot(GEMM_PARAMETERS) {
     const Product product = OPEN_PRODUCT(index);
     for (int row = share.row; row < share.row_end; row += ROWS) {
       for (int col = share.col; col < share.col_end; col += COLUMNS) {
-        multiply_rows(&product, row, col);
+        if (meets_region(region_of(&product), row, col, ROWS, COLUMNS)) {
+          multiply_rows(&product, row, col);
+        }
       }
     }
   }

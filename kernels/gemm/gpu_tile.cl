@@ -23,14 +23,42 @@ typedef struct {
 } Place;
 
 // Groups walk C in bands of tiles, so those that run together share their operands in the cache.
-INLINE Place place_of_group(Shape c, GemmCut cut) {
-  const uint band = 8;
-  const uint down = divide_up(c.rows, cut.tile_rows), across = divide_up(c.cols, cut.tile_cols);
-  const uint tile = group_index() % (down * across);
-  const uint top = tile / (band * across) * band;
-  const uint height = min(band, down - top), in_band = tile - top * across;
-  const Place place = {group_index() / (down * across), (top + in_band % height) * cut.tile_rows,
-                       in_band / height * cut.tile_cols};
+#define BAND 8
+
+// The row and column, counted in tiles.
+INLINE uint2 tile_of_whole(uint index, uint down, uint across) {
+  const uint top = index / (BAND * across) * BAND;
+  const uint height = min((uint)BAND, down - top), in_band = index - top * across;
+  return (uint2)(top + in_band % height, in_band / height);
+}
+
+// The line, and the tile within it: see tiles_in_line. In each band of lines, the tiles that all of
+// them have come first.
+INLINE uint2 tile_of_triangle(uint index, int n, int width, int length) {
+  const uint lines = divide_up(n, width);
+  uint common = 0, line = 0;
+  NO_UNROLL for (; line < lines; ++line) {
+    const uint tiles = tiles_in_line(line, n, width, length);
+    if (line % BAND == 0) {
+      const uint height = min((uint)BAND, lines - line);
+      common = tiles;
+      if (index < common * height) return (uint2)(line + index % height, index / height);
+      index -= common * height;
+    }
+    if (index < tiles - common) break;
+    index -= tiles - common;
+  }
+  return (uint2)(line, common + index);
+}
+
+INLINE Place place_of_group(Shape c, GemmCut cut, int rows, int cols) {
+  const uint index = group_index() % cut.tiles;
+  const Region region = cut.computed.coverage.region;
+  const uint2 tile = region == whole
+                         ? tile_of_whole(index, divide_up(c.rows, rows), divide_up(c.cols, cols))
+                     : region == lower ? tile_of_triangle(index, c.rows, rows, cols)
+                                       : tile_of_triangle(index, c.rows, cols, rows).yx;
+  const Place place = {group_index() / cut.tiles, tile.x * rows, tile.y * cols};
   return place;
 }
 
@@ -77,10 +105,11 @@ INLINE void finish_edge_sums(const Product* product, Spread spread,
 
 INLINE void finish_sums(const Product* product, Spread spread, element_v sums[COLUMNS][VECTORS]) {
   const Matrix c = product->c;
+  const int rows = (VECTORS - 1) * spread.row_pitch + WIDTH;
+  const int cols = column_offset(spread, COLUMNS - 1) + 1;
   if (spread.row >= spread.own_row && spread.col >= spread.own_col &&
-      can_finish_whole(product, spread.row, (VECTORS - 1) * spread.row_pitch + WIDTH) &&
-      spread.col + column_offset(spread, COLUMNS - 1) < c.cols &&
-      is_aligned(c.origin, c.col_step)) {
+      can_finish_whole(product, spread.row, rows) && spread.col + cols <= c.cols &&
+      is_plain(product, spread.row, spread.col, rows, cols) && is_aligned(c.origin, c.col_step)) {
     finish_whole_sums(product, spread, sums);
   } else {
     finish_edge_sums(product, spread, sums);

@@ -48,7 +48,7 @@ INLINE void sum_products(Matrix large, Matrix thin, int row, int col, Seat seat,
 KERNEL gemm_local_thin(GEMM_PARAMETERS) {
   __local element shared[COLUMNS][GROUP];
 
-  const Place place = place_of_group(c_shape, cut);
+  const Place place = place_of_group(c_shape, cut, cut.tile_rows, cut.tile_cols);
   const Product product = OPEN_PRODUCT(place.product);
   const bool flipped = c_shape.rows < c_shape.cols;
   const Matrix large = flipped ? transposed(product.b) : product.a;
@@ -72,6 +72,6 @@ KERNEL gemm_local_thin(GEMM_PARAMETERS) {
   }
   if (seat.lane > 0 || row >= large.rows) return;
   NO_UNROLL for (int j = 0; j < min(COLUMNS, thin.cols - col); ++j) {
-    finish(&product, flipped ? col + j : row, flipped ? row : col + j, shared[j][index]);
+    finish_in_part(&product, flipped ? col + j : row, flipped ? row : col + j, shared[j][index]);
   }
 }

@@ -41,8 +41,35 @@ INLINE void finish_square(const Product* product, int row, int col, element_v su
   }
 }
 
+INLINE void multiply_triangle(const Product* product, Share share) {
+  const int k = product->a.cols;
+  for (int col = share.col; col < share.col_end; col += WIDTH) {
+    for (int row = share.row; row < share.row_end; row += WIDTH) {
+      if (!meets_region(region_of(product), row, col, WIDTH, WIDTH)) continue;
+      const Matrix a = block(product->a, row, 0, WIDTH, k), b = block(product->b, 0, col, k, WIDTH);
+      element_v sums[WIDTH];
+      sum_square(a, b, sums);
+      Planes_v lanes[WIDTH];  // apart from `sums`, which can then stay in registers
+      UNROLL for (int j = 0; j < WIDTH; ++j) lanes[j].whole = sums[j];
+      NO_UNROLL for (int at = 0; at < WIDTH * WIDTH; ++at) {
+        const int i = at % WIDTH, j = at / WIDTH;
+        if (i < a.rows && j < b.cols) {
+          finish_in_part(product, row + i, col + j, get_lane(&lanes[j], i));
+        }
+      }
+    }
+  }
+}
+
 KERNEL gemm_small(GEMM_PARAMETERS) {
   const Share share = share_of_products(cut, c_shape);
+  if (cut.computed.coverage.region != whole) {
+    for (int index = share.item; index < share.item_end; ++index) {
+      const Product product = OPEN_PRODUCT(index);
+      multiply_triangle(&product, share);
+    }
+    return;
+  }
   const int run = cut.parts == 1 ? RUN : 1;
   for (int index = share.item; index < share.item_end; index += run) {
     const Product first = OPEN_PRODUCT(index);

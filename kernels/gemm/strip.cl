@@ -85,9 +85,42 @@ INLINE void finish_vectors(const Product* product, const Strip* strip, int row, 
   }
 }
 
+// As finish_elements, for a tile that meets the diagonal or has a mirror image.
+OUTLINE void finish_triangle(const Product* product, const Strip* strip, int row, int repeated,
+                             int rows, const Planes_v sums[COLUMNS][VECTORS]) {
+  const Product own = *product;
+  const int col = strip->col, cols = strip->cols;
+  const Mirror mirror = own.computed.mirror;
+  NO_UNROLL for (int i = 0, top = row; i * WIDTH < rows; ++i, top += WIDTH) {
+    if (!strip->by_vectors || repeated > 0 || !is_inside(&own, top, col, WIDTH, cols)) {
+      NO_UNROLL for (int j = 0; j < cols; ++j) {
+        const int first = max(top, row + repeated), last = min(top + WIDTH, row + rows);
+        const int end = end_row_in(region_of(&own), col + j, first, last);
+        NO_UNROLL for (int r = first_row_in(region_of(&own), col + j, first, last); r < end; ++r) {
+          finish_in_part(&own, r, col + j, get_lane(&sums[j][i], r - top));
+        }
+      }
+      continue;
+    }
+    NO_UNROLL for (int j = 0; j < cols; ++j) finish_whole_v(&own, top, col + j, sums[j][i].whole);
+    NO_UNROLL for (int lane = 0; lane < (mirror == no_mirror ? 0 : WIDTH); ++lane) {
+      __global stored* image = address_of(own.c, col, top + lane);
+      prefetch_line(image + 2 * COLUMNS * PARTS);
+      NO_UNROLL for (int j = 0; j < cols; ++j, image += PARTS) {
+        const element sum = conjugate_if(mirror == mirror_adjoint, get_lane(&sums[j][i], lane));
+        store(image, blend(&own.epilogue, sum, own.epilogue.reads_old ? load(image) : sum));
+      }
+    }
+  }
+}
+
 // Finishes the rows from `row + repeated` to `row + rows`.
 OUTLINE void finish_elements(const Product* product, const Strip* strip, int row, int repeated,
                              int rows, const Planes_v sums[COLUMNS][VECTORS]) {
+  if (!is_plain(product, row, strip->col, rows, strip->cols)) {
+    finish_triangle(product, strip, row, repeated, rows, sums);
+    return;
+  }
   const Product own = *product;
   const int col = strip->col, cols = strip->cols;
   NO_UNROLL for (uint r = repeated; r < rows; ++r) {
@@ -116,7 +149,8 @@ INLINE void advance_tile(const Product* product, Strip* strip, const __global ch
   }
   if (!strip->is_last) {
     FOR_CORNER(i, j, vectors, columns) saved[j * vectors + i] = sums[j][i];
-  } else if (strip->by_vectors) {
+  } else if (strip->by_vectors &&
+             is_plain(product, row, strip->col, vectors * WIDTH, strip->cols)) {
     finish_vectors(product, strip, row, repeated, sums, vectors, columns);
   } else {
     Planes_v lanes[COLUMNS][VECTORS];  // apart from `sums`, which can then stay in registers
@@ -129,7 +163,14 @@ INLINE void advance_tile(const Product* product, Strip* strip, const __global ch
 INLINE void advance_tiles(const Product* product, Strip* strip, int columns) {
   const __global char* a = strip->a;
   int row = strip->row;
-  const int end = row + strip->rows;
+  int end = row + strip->rows;
+  if (region_of(product) == upper) {
+    end = row + min(strip->rows, divide_up(max(strip->col + strip->cols - row, 0), WIDTH) * WIDTH);
+  } else if (region_of(product) == lower) {
+    const int skipped = clamp(strip->col - row, 0, strip->rows) / TILE_ROWS;
+    row = strip->col >= end ? end : row + skipped * TILE_ROWS;
+    a += skipped * strip->a_tile_step;
+  }
   for (; VECTORS > 1 && row + TILE_ROWS <= end; row += TILE_ROWS, a += strip->a_tile_step) {
     advance_tile(product, strip, a, row, 0, VECTORS, columns);
   }

@@ -101,7 +101,7 @@ INLINE Matrix take(Matrix m, long* offset, long distance) {
 }
 
 __attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_PARAMETERS) {
-  const Place place = place_of_group(c_shape, cut);
+  const Place place = place_of_group(c_shape, cut, DOWN * BLOCK_ROWS, ACROSS * COLUMNS);
   // The shuffle tells the compiler that every lane has the same index, and so the same addresses.
   const uint index = intel_sub_group_shuffle(get_sub_group_id(), 0);
   const int own_row = place.row + index % DOWN * BLOCK_ROWS;

@@ -6,17 +6,22 @@
 KERNEL sum_parts(SUM_PARTS_PARAMETERS) {
   const Share share = share_of(sweep, c_shape);
   const long area = (long)c_shape.rows * c_shape.cols;
-  const GemmCut unsplit = {.parts = 1};
+  const Region region = computed.coverage.region;
   for (int item = share.item; item < share.item_end; ++item) {
     const Matrix c = OPEN(c, item);
-    const Product product = open_product(c, c, c, alpha, beta, unsplit, 0, 0);
+    const Product product = open_result(c, alpha, beta, computed);
     const __global element* sums = OPEN_SCRATCH(element, sums) + item * area * parts;
     for (int col = share.col; col < share.col_end; ++col) {
-      for (int row = share.row; row < share.row_end; ++row) {
+      const int end = end_row_in(region, col, share.row, share.row_end);
+      for (int row = first_row_in(region, col, share.row, share.row_end); row < end; ++row) {
         element sum = zero();
         const __global element* term = sums + (long)col * c.rows + row;
         for (int p = 0; p < parts; ++p, term += area) sum = add(sum, *term);
-        finish(&product, row, col, sum);
+        if (region == whole) {
+          finish(&product, row, col, sum);
+        } else {
+          finish_in_part(&product, row, col, sum);
+        }
       }
     }
   }

@@ -25,8 +25,9 @@ check() {
   (($(grep -c PASSED report) == verdicts * ($# - 3))) || fail "$tester left out a verdict"
 }
 
-if [[ $letter == [sd] ]]; then updates=(ger syr); else updates=(geru gerc her); fi
+updates=(ger syr) products=(gemm syrk)
+if [[ $letter == [cz] ]]; then updates=(geru gerc her) products+=(herk); fi
 check "xblat2$letter" "${letter}blat2.in" 2 "${updates[@]}"
-check "xblat3$letter" "${letter}blat3.in" 2 gemm
+check "xblat3$letter" "${letter}blat3.in" 2 "${products[@]}"
 check "x${letter}cblat2" "${letter}in2" 3 "${updates[@]}"
-check "x${letter}cblat3" "${letter}in3" 3 gemm
+check "x${letter}cblat3" "${letter}in3" 3 "${products[@]}"

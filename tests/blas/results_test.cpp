@@ -134,6 +134,34 @@ TEST(BlasBlocks, HermitianUpdatesChangeOneTriangle) {
   }
 }
 
+TEST(BlasBlocks, RankKUpdatesChangeOneTriangle) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 16; ++round) {
+    const CBLAS_ORDER order = any_order(random);
+    const int n = any_side(random), k = any_side(random);
+    const bool upper = round % 2 == 0, hermitian = round % 4 < 2;
+    const Complex alpha(2, hermitian ? 0 : -1), beta = round % 8 < 4 ? -3 : 0;
+    Stored a(random, order, k, n), c(random, order, n, n);
+    Stored expected = c;
+    for (int i = 0; i < n; ++i) {
+      for (int j = upper ? i : 0; j < (upper ? n : i + 1); ++j) {
+        expected(i, j) *= beta;
+        for (int p = 0; p < k; ++p)
+          expected(i, j) += alpha * (hermitian ? conj(a(p, i)) : a(p, i)) * a(p, j);
+      }
+      if (hermitian) expected(i, i).imag(0);
+    }
+    const CBLAS_UPLO uplo = upper ? CblasUpper : CblasLower;
+    if (hermitian) {
+      cblas_zherk(order, uplo, CblasConjTrans, n, k, alpha.real(), a.data(), a.ld, beta.real(),
+                  c.data(), c.ld);
+    } else {
+      cblas_zsyrk(order, uplo, CblasTrans, n, k, &alpha, a.data(), a.ld, &beta, c.data(), c.ld);
+    }
+    ASSERT_EQ(c.elements, expected.elements) << "in round " << round;
+  }
+}
+
 TEST(BlasRules, InputsAreNotReadWhenAlphaIsZero) {
   std::vector<float> c{1, 2, 3, 4};
   cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 9, 0, nullptr, 2, nullptr, 9, 3,

@@ -104,6 +104,17 @@ TEST_P(Simulated, Products) {
     gemm(context, 1, x.transposed(), x, 0, c);
     gemm(context, 0, x.transposed(), x, 2, c);
   }
+  for (const auto [n, k] : {std::array<std::size_t, 2>{5, 3}, {3, 130}, {37, 9}}) {
+    const DeviceMatrix x(type, random_matrix(random, type, n, k), exact_placement(random, true),
+                         context);
+    const DeviceMatrix c(type, HostMatrix(n, n), {}, context);
+    symmetric_rank_k_update(context, 1, x, 1, c, Triangle::lower);
+    hermitian_rank_k_update(context, 1, x, 0, c, Triangle::upper);
+  }
+  const bool is_cpu = context.kernels() == Kernels::cpu;  // the least that each family mirrors
+  const DeviceMatrix x(type, random_matrix(random, type, is_cpu ? 41 : 65, 257), {}, context);
+  gemm(context, 1, x, x.adjoint(), 1,
+       DeviceMatrix(type, HostMatrix(x.rows(), x.rows()), {}, context));
   if (GetParam().emulated) multiply(49, 47, 45);  // in plain pairs
   if (context.kernels() == Kernels::local) multiply_with_tiles_of_recorded_gpus();
   context.finish();
@@ -120,6 +131,9 @@ TEST_P(Simulated, UpdatesAndCopies) {
     const DeviceMatrix a(type, HostMatrix(m, n), exact_placement(random, false), context);
     const DeviceMatrix from(type, values, exact_placement(random, true), context);
     rank1_update(context, 2, x, y, a);
+    add(context, 2, from, 3, x, a);
+    add(context, 2, y.transposed(), 1, a, a);
+    row_dots(context, a, from, DeviceMatrix(type, HostMatrix(m, 1), {}, context));
     set_identity(context, a);
     copy(context, from, a);
     EXPECT_EQ(a.read(), values);
@@ -130,6 +144,7 @@ TEST_P(Simulated, UpdatesAndCopies) {
   context.finish();
   expect_every_kernel_of("rank1");
   expect_every_kernel_of("copy");
+  expect_every_kernel_of("add");
 }
 
 class SimulatedSolver : public Simulated {

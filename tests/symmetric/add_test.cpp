@@ -71,8 +71,6 @@ TEST_P(Add, AnInputWithAFactorOfZeroIsNotRead) {
 
 INSTANTIATE_TEST_SUITE_P(Types, Add, testing::ValuesIn(tested_types()), type_label);
 
-constexpr Type in_float = Type::float32;
-
 TEST(AddCase, TinyFactorsKeepTheirValues) {
   const DeviceMatrix a(in_float, HostMatrix({{0x1p100L, 0x1p101L}}));
   const DeviceMatrix c(in_float, HostMatrix(2, 2, 0x1p110L));

@@ -11,6 +11,7 @@
 
 namespace cltile::test {
 
+inline constexpr Type in_float = Type::float32;
 inline const Number not_a_number{std::numeric_limits<long double>::quiet_NaN()};
 
 inline Number number_of(Scalar value) { return {value.re, value.im}; }

@@ -25,6 +25,40 @@ void check_product_shapes(const Checks& checks, const Checked& a, const Checked&
   }
 }
 
+Mirror mirror_of(const Checked& a, const Checked& b) {
+  const auto place_of = [](const Checked& one, const plan::Shape& shape) {
+    plan::Shape steps = shape.repeated_to(shape);
+    steps.offset = steps.conjugate = 0;
+    return std::tuple(one.footprint.root, one.footprint.start, steps);
+  };
+  if (place_of(a, a.shape) != place_of(b, b.shape.transposed())) return Mirror::no_mirror;
+  return a.shape.conjugate == b.shape.conjugate ? Mirror::mirror_transpose : Mirror::mirror_adjoint;
+}
+
+Event rank_k_update(const Context& context, Scalar alpha, const View& a, Scalar beta, const View& c,
+                    Triangle triangle, bool hermitian, const WaitList& after) {
+  const Checks checks(context, hermitian ? "hermitian_rank_k_update" : "symmetric_rank_k_update");
+  Checked left = checks.input("a", a);
+  const Checked result = checks.operand("c", c, beta == 0 ? Access::write : Access::read_write);
+  checks.square(result);
+  if (a.rows() != c.rows()) {
+    checks.refuse("c is {}, so a needs {} rows, but it is {}.{}", dimensions(result), c.rows(),
+                  dimensions(left), a.cols() == c.rows() ? " Did you mean a.transposed()?" : "");
+  }
+  checks.feeds(left, result);
+  alpha = checks.scalar("alpha", alpha, result.type);
+  beta = checks.scalar("beta", beta, result.type);
+  const Coverage coverage{checks.triangle(triangle), hermitian && is_complex(c.type())};
+
+  const Operand right =
+      coverage.real_diagonal != 0 ? left.transposed().conjugated() : left.transposed();
+  const ProductPostcondition postcondition{alpha, a, hermitian ? a.adjoint() : a.transposed(),
+                                           beta,  c, coverage};
+  return run_verified(checks, after, postcondition, [&](Call& call) {
+    enqueue_triangle_gemm(call, alpha, left, right, beta, result, coverage);
+  });
+}
+
 }  // namespace
 }  // namespace ops
 
@@ -41,10 +75,28 @@ Event gemm(const Context& context, Scalar alpha, const View& a, const View& b, S
   alpha = checks.scalar("alpha", alpha, result.type);
   beta = checks.scalar("beta", beta, result.type);
 
+  const plan::Mirror mirror = ops::mirror_of(left, right);
   const ops::ProductPostcondition postcondition{alpha, a, b, beta, c};
   return ops::run_verified(checks, after, postcondition, [&](ops::Call& call) {
-    ops::enqueue_gemm(call, alpha, left, right, beta, result);
+    if (mirror == plan::Mirror::no_mirror || alpha == 0 || left.empty() ||
+        !plan::mirrors(call.target(), result.type, left.shape.rows, left.shape.cols)) {
+      return ops::enqueue_gemm(call, alpha, left, right, beta, result);
+    }
+    if (runtime::CallRecord* record = call.record()) record->note("one triangle, mirrored");
+    // The one that is upper in column-major order, where a CPU's tiles waste less.
+    const auto region = result.shape.runs_along_rows() ? plan::Region::lower : plan::Region::upper;
+    ops::enqueue_triangle_gemm(call, alpha, left, right, beta, result, {region, 0}, mirror);
   });
+}
+
+Event symmetric_rank_k_update(const Context& context, Scalar alpha, const View& a, Scalar beta,
+                              const View& c, Triangle triangle, const WaitList& after) {
+  return ops::rank_k_update(context, alpha, a, beta, c, triangle, false, after);
+}
+
+Event hermitian_rank_k_update(const Context& context, double alpha, const View& a, double beta,
+                              const View& c, Triangle triangle, const WaitList& after) {
+  return ops::rank_k_update(context, alpha, a, beta, c, triangle, true, after);
 }
 
 }  // namespace cltile

@@ -4,16 +4,22 @@
 #include "host/ops/gemm/on_clblast.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 #include "host/ops/gemm/product_blocks.hpp"
+#include "host/ops/gemm/triangle_blocks.hpp"
 #include "host/ops/steps.hpp"
 
 namespace cltile::ops {
 namespace {
 
-struct ProductStep : fallback::Product {
+void part_on_clblast(Call& call, const fallback::PartialProduct& product) {
+  multiply_triangle_in_blocks(call, product,
+                              [&](const auto& block) { gemm_on_clblast(call, block); });
+}
+
+struct ProductStep : fallback::PartialProduct {
   static constexpr auto last_resort = fallback::LastResort::clblast;
 
   plan::GemmPlan plan(const plan::Target& target) const {
-    return plan::plan_gemm(target, {c.type, a.shape, b.shape, c.shape});
+    return plan::plan_gemm(target, problem());
   }
   void launch(Call& call, const plan::GemmPlan& plan) const {
     const auto sums = call.scratch(plan.sums_bytes);
@@ -24,17 +30,17 @@ struct ProductStep : fallback::Product {
     call.launch(abi::gemm, plan.product, left, right, result, {c.type, alpha}, {c.type, beta},
                 plan.cut, sums, workspace);
     call.launch(abi::sum_parts, plan.sum_parts.launch, result, {c.type, alpha}, {c.type, beta},
-                plan.cut.parts, sums, plan.sum_parts.sweep);
+                plan.cut.computed, plan.cut.parts, sums, plan.sum_parts.sweep);
   }
-  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
+  void run_on_clblast(Call& call) const { part_on_clblast(call, *this); }
 };
 
 // A large product of emulated doubles: see kernels/emulated/rows.cl.
-struct PairProductStep : fallback::Product {
+struct PairProductStep : fallback::PartialProduct {
   static constexpr auto last_resort = fallback::LastResort::clblast;
 
   plan::PairGemmPlan plan(const plan::Target& target) const {
-    return plan::plan_pair_gemm(target, {c.type, a.shape, b.shape, c.shape});
+    return plan::plan_pair_gemm(target, problem());
   }
   void launch(Call& call, const plan::PairGemmPlan& plan) const {
     const auto left = call.scratch_matrix(c.type, plan.a.pairs);
@@ -48,12 +54,12 @@ struct PairProductStep : fallback::Product {
                 plan.b.split.sweep);
     // The kernels read a coefficient as they read an element, so this 1 must be a pair too.
     constexpr auto one = std::bit_cast<double>(std::uint64_t{std::bit_cast<cl_uint>(1.0F)} << 32);
-    ProductStep{{one, left.operand(), right.operand().transposed(), 0, sums.operand()}}.launch(
+    ProductStep{{{one, left.operand(), right.operand().transposed(), 0, sums.operand()}}}.launch(
         call, plan.product);
     call.launch(abi::join_sums, plan.join.launch, a, b, c, {c.type, alpha}, {c.type, beta},
-                sums.operand(), a_ranges, b_ranges, plan.join.sweep);
+                computed, sums.operand(), a_ranges, b_ranges, plan.join.sweep);
   }
-  void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
+  void run_on_clblast(Call& call) const { part_on_clblast(call, *this); }
 };
 
 // A product with k = 0.
@@ -64,11 +70,20 @@ struct ScaleStep : fallback::Product {
     return plan::plan_sum_parts(target, c.type, c.shape, 0);
   }
   void launch(Call& call, const plan::SweepPlan& plan) const {
-    call.launch(abi::sum_parts, plan.launch, c, {c.type, 0}, {c.type, beta}, 0, call.scratch(0),
+    call.launch(abi::sum_parts, plan.launch, c, {c.type, 0}, {c.type, beta}, {}, 0, call.scratch(0),
                 plan.sweep);
   }
   void run_on_clblast(Call& call) const { gemm_on_clblast(call, *this); }
 };
+
+// For a product that one plan can take.
+void run_product(Call& call, const fallback::PartialProduct& product) {
+  if (plan::multiplies_in_pairs(call.target(), product.problem())) {
+    fallback::run(call, PairProductStep{product});
+  } else {
+    fallback::run(call, ProductStep{product});
+  }
+}
 
 void enqueue_product(Call& call, const fallback::Product& product) {
   const plan::GemmProblem problem{product.type(), product.a.shape, product.b.shape,
@@ -82,11 +97,33 @@ void enqueue_product(Call& call, const fallback::Product& product) {
       enqueue_gemm(inner, block.alpha, block.a, block.b, block.beta, block.c);
     };
     multiply_in_blocks(call, product, *most, {needs_no_stage, needs_no_stage, multiply});
-  } else if (plan::multiplies_in_pairs(call.target(), problem)) {
-    fallback::run(call, PairProductStep{product});
   } else {
-    fallback::run(call, ProductStep{product});
+    run_product(call, {product});
   }
+}
+
+void enqueue_whole(Call& call, const fallback::Product& product) {
+  enqueue_gemm(call, product.alpha, product.a, product.b, product.beta, product.c);
+}
+
+void enqueue_triangle(Call& call, const fallback::PartialProduct& product) {
+  const auto most = plan::gemm_block(call.target(), product.problem());
+  if (!most) return run_product(call, product);
+  const auto multiply = [&](const fallback::PartialProduct& block) {
+    const plan::Count n = block.c.shape.rows, k = block.a.shape.cols;
+    if (block.computed.coverage.region == plan::Region::whole || is_storage_only(block.type())) {
+      return enqueue_whole(call, block);
+    }
+    for (plan::Count first = 0; first < k; first += most->depth) {
+      const plan::Count depth = std::min(most->depth, k - first);
+      enqueue_triangle(
+          call, {{block.alpha, block.a.block(0, first, n, depth), block.b.block(first, 0, depth, n),
+                  first == 0 ? block.beta : 1, block.c},
+                 block.computed});
+    }
+  };
+  multiply_triangle_in_blocks(call, product, multiply, std::min(most->rows, most->cols),
+                              most->items);
 }
 
 // Whatever the halved A loses to underflow is too small to show in C, since alpha is still tiny.
@@ -129,6 +166,30 @@ void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, O
   } else if (beta != 1) {
     const Operand none{nullptr, c.type, {}};
     fallback::run(call, ScaleStep{{0, none, none, beta, c}});
+  }
+}
+
+void enqueue_triangle_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
+                           Coverage coverage, Mirror mirror) {
+  if (c.empty()) return;
+  const bool has_product = alpha != 0 && !a.empty();
+  if (!has_product || plan::doublings_to_normal(beta, c.type) > 0) {
+    if (beta != 1)
+      enqueue_add(call, beta, c, 0, c, c, mirror == Mirror::no_mirror ? coverage : Coverage{});
+    if (!has_product) return;
+    beta = 1;
+  }
+  if (c.shape.runs_along_rows()) {
+    a = std::exchange(b, a.transposed()).transposed();
+    c = c.transposed();
+    coverage.region = plan::transposed(coverage.region);
+  }
+  const fallback::PartialProduct product{{alpha, a, b, beta, c}, {coverage, mirror}};
+  if (plan::doublings_to_normal(alpha, c.type) > 0) {
+    multiply_triangle_in_blocks(call, product,
+                                [&](const auto& block) { enqueue_whole(call, block); });
+  } else {
+    enqueue_triangle(call, product);
   }
 }
 

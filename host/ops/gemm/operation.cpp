@@ -19,6 +19,20 @@ fallback::KnownAnswer exercise_gemm(const Context& context, Type type, fallback:
   return answer;
 }
 
+// Past the front door, which would make B from A.
+fallback::KnownAnswer exercise_mirror(const Context& context, Type type, fallback::SelfTest& test) {
+  const Operand left = Operand::without_memory(type, 151, 67);
+  fallback::PartialProduct problem{
+      {2, left, left.transposed().conjugated(), 0, Operand::without_memory(type, 151, 151)},
+      {{plan::Region::upper, 0}, Mirror::mirror_adjoint}};
+  fallback::KnownAnswer answer = problem.set_up(test);
+  runtime::run_call(context, {}, [&](Call& call) {
+    enqueue_triangle_gemm(call, problem.alpha, problem.a, problem.b, problem.beta, problem.c,
+                          problem.computed.coverage, problem.computed.mirror);
+  });
+  return answer;
+}
+
 void warm_up_gemm(Call& call, Type type) {
   const auto matrix = [&](plan::Count rows, plan::Count cols) {
     return Operand::without_memory(type, rows, cols);
@@ -35,10 +49,11 @@ void warm_up_gemm(Call& call, Type type) {
 
 }  // namespace
 
-const Operation gemm_operation{.name = "gemm",
-                               .kernels = {plan::all_gemm_kernels},
-                               .exercises = {{{"gemm", exercise_gemm}}},
-                               .warm_up = warm_up_gemm,
-                               .takes_half = true};
+const Operation gemm_operation{
+    .name = "gemm",
+    .kernels = {plan::all_gemm_kernels},
+    .exercises = {{{"gemm", exercise_gemm}, {"gemm-triangle", exercise_mirror}}},
+    .warm_up = warm_up_gemm,
+    .takes_half = true};
 
 }  // namespace cltile::ops

@@ -22,12 +22,19 @@ GemmCut gemm_cut(Count tile_rows, Count tile_cols, Count tile_items, Count parts
 
 GemmPlan plan_gemm(const Target& target, const GemmProblem& problem) {
   GemmPlan plan = gemm_planner(target).plan(target, problem);
+  plan.cut.computed = plan.transposes ? transposed(problem.computed) : problem.computed;
   if (const Count parts = plan.cut.parts; parts > 1) {
     const Shape c = plan.transposes ? problem.c.transposed() : problem.c;
     plan.sum_parts = plan_sum_parts(target, problem.type, c, parts);
     plan.sums_bytes = problem.c.element_count() * parts * target.element_bytes(problem.type);
   }
   return plan;
+}
+
+// Every kernel adds the terms of (i, j) and of (j, i) in one order. So where x·y has the very bits
+// of y·x, the whole product is exactly symmetric too.
+bool mirrors(const Target& target, Type type, Count n, Count k) {
+  return target.planes(type) > 1 || gemm_planner(target).mirror_pays(n, k);
 }
 
 SweepPlan plan_sum_parts(const Target& target, Type type, const Shape& c, Count parts) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/ops/add/plan.hpp"
 #include "host/ops/copy/plan.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 
@@ -43,6 +44,7 @@ std::vector<KernelSpec> all_gemm_kernels(const Target& target, Type type) {
   };
   add(pair_gemm_kernels(target, type));
   add(same_type_copy_kernels(target, type));
+  add(add_kernels(target, type));                         // for a triangle in blocks
   if (target.loop_limit != 0 && is_storage_only(type)) {  // staged
     add(gemm_kernels(target, computed_type(type)));
     add(copy_kernels(target, computed_type(type)));

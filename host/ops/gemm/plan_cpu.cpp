@@ -119,7 +119,7 @@ BlockSides block_of_a(const Target& target, const GemmProblem& problem, TaskSide
 // An operand is packed if it must be, or if reading it again and again costs shuffles or misses.
 GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Division& division) {
   const RegisterTile tile = packing_for(target, problem.type).tile;
-  const auto& [type, a, b, c] = problem;
+  const auto& [type, a, b, c, computed] = problem;
   const TaskSides task = division.sides();
   const bool a_has_vectors =
       !target.emulates(type) && a.conjugate == 0 && a.row_step == 1 && a.rows >= tile.width;
@@ -140,7 +140,8 @@ GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Divi
 GemmPlan plan_blocked(const Target& target, const GemmProblem& problem) {
   const RegisterTile tile = packing_for(target, problem.type).tile;
   const Count element_bytes = target.element_bytes(problem.type);
-  Division division(target, problem, {tile.rows(), tile.columns, tile.width});
+  Division division(target, problem, {tile.rows(), tile.columns, tile.width},
+                    problem.region() != Region::whole);
   const Count limit = gemm_scratch_limit - division.sums_bytes();
   const Count budget = std::min(8 * mebibyte, limit / division.cores());
   GemmCut cut = blocked_cut(target, problem, division);
@@ -188,8 +189,11 @@ std::optional<GemmBlock> no_block(const Target& /*target*/, const GemmProblem& /
   return {};
 }
 
+// Tiles on the diagonal waste about 7 rows, and an element's image costs about 32 of its terms.
+bool mirror_pays_on_cpu(Count n, Count k) { return k * (n - 14) > 64 * (n + 32); }
+
 }  // namespace
 
-const GemmPlanner cpu_gemm_planner{plan_cpu_gemm, no_block, cpu_gemm_kernels};
+const GemmPlanner cpu_gemm_planner{plan_cpu_gemm, no_block, cpu_gemm_kernels, mirror_pays_on_cpu};
 
 }  // namespace cltile::plan

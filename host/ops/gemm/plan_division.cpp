@@ -32,9 +32,10 @@ constexpr Count runs_per_core = 8;
 
 }  // namespace
 
-Division::Division(const Target& target, const GemmProblem& problem, TaskSides unit)
+Division::Division(const Target& target, const GemmProblem& problem, TaskSides unit, bool folds)
     : problem_(problem),
       unit_(unit),
+      folds_(folds),
       cores_(cores_worth_waking(target, problem)),
       element_bytes_(target.element_bytes(problem.type)),
       most_parts_(
@@ -48,8 +49,9 @@ Division::Division(const Target& target, const GemmProblem& problem, TaskSides u
 }
 
 TaskSides Division::sides() const {
+  const Count bands = folds_ && across_ > 1 ? 2 * across_ : across_;
   return {round_up(divide_up(problem_.m(), down_), unit_.rows),
-          std::min(round_up(divide_up(problem_.n(), across_), unit_.cols), problem_.n()),
+          std::min(round_up(divide_up(problem_.n(), bands), unit_.cols), problem_.n()),
           std::min(round_up(divide_up(problem_.k(), parts_), unit_.depth), problem_.k())};
 }
 
@@ -59,7 +61,8 @@ Count Division::items() const {
 
 Count Division::tasks() const {
   const TaskSides task = sides();
-  return divide_up(problem_.m(), task.rows) * divide_up(problem_.n(), task.cols) *
+  return divide_up(problem_.m(), task.rows) *
+         divide_up(problem_.n(), task.cols * (folds_ ? 2 : 1)) *
          divide_up(problem_.batch() * parts(), items());
 }
 
@@ -85,7 +88,10 @@ bool Division::cut_tile(Count factor) {
   if (!can_cut_rows && !can_cut_cols) return false;
   // With a short k, the time goes into writing C, which is quickest in whole columns.
   const Count bias = problem_.k() <= 64 ? 16 : 1;
-  (can_cut_rows && (task.rows > bias * task.cols || !can_cut_cols) ? down_ : across_) *= factor;
+  // The rows of a triangle's band are even only once it is narrow.
+  const bool is_tall =
+      folds_ ? across_ > 1 && task.rows > 4 * bias * task.cols : task.rows > bias * task.cols;
+  (can_cut_rows && (is_tall || !can_cut_cols) ? down_ : across_) *= factor;
   return true;
 }
 

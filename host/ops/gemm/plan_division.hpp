@@ -13,7 +13,8 @@ struct TaskSides {
 class Division {
  public:
   /// Equal tasks for as many cores as the work pays for. Their sides are multiples of `unit`.
-  Division(const Target& target, const GemmProblem& problem, TaskSides unit);
+  /// If it `folds`, a task has two tiles of a triangle: see gemm/cpu.cl.
+  Division(const Target& target, const GemmProblem& problem, TaskSides unit, bool folds = false);
 
   TaskSides sides() const;
   Count cores() const { return cores_; }
@@ -34,6 +35,7 @@ class Division {
 
   GemmProblem problem_;
   TaskSides unit_;
+  bool folds_;
   Count cores_;
   Count element_bytes_;
   Count most_parts_;

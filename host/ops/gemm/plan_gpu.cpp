@@ -45,9 +45,20 @@ struct Tiling {
   Count wave;           // the groups that fill the device
   Count shortest_part;  // of k: a shorter one costs more than it gains
 
-  Count tiles(const GemmProblem& problem) const {
-    return divide_up(problem.m(), rows) * divide_up(problem.n(), cols) * problem.batch();
+  Count tiles_in_one(const GemmProblem& problem) const {
+    if (problem.region() == Region::whole) {
+      return divide_up(problem.m(), rows) * divide_up(problem.n(), cols);
+    }
+    const bool is_lower = problem.region() == Region::lower;
+    const auto width = static_cast<int>(is_lower ? rows : cols);
+    const auto length = static_cast<int>(is_lower ? cols : rows);
+    Count count = 0;
+    for (int line = 0; line < divide_up(problem.n(), width); ++line) {
+      count += abi::tiles_in_line(line, problem.c.rows, width, length);
+    }
+    return count;
   }
+  Count tiles(const GemmProblem& problem) const { return tiles_in_one(problem) * problem.batch(); }
   double work(Count depth) const { return static_cast<double>(rows * cols * depth) * weight; }
 };
 
@@ -186,8 +197,9 @@ GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem) {
   const SplitOfK split = split_of_k(target, problem, tiling);
   const Count at_once =
       groups_per_launch(target, problem.type, tiling.group_size, tiling.work(split.depth));
-  return {.product = {kernel, tiling.tiles(problem) * split.parts, at_once},
-          .cut = gemm_cut(tiling.rows, tiling.cols, 1, split.parts, split.depth)};
+  GemmCut cut = gemm_cut(tiling.rows, tiling.cols, 1, split.parts, split.depth);
+  cut.tiles = static_cast<int>(tiling.tiles_in_one(problem));
+  return {.product = {kernel, tiling.tiles(problem) * split.parts, at_once}, .cut = cut};
 }
 
 std::optional<GemmBlock> gpu_gemm_block(const Target& target, const GemmProblem& problem) {
@@ -225,8 +237,12 @@ std::vector<KernelSpec> gpu_gemm_kernels(const Target& target, Type type) {
   return kernels;
 }
 
+// A triangle must leave out whole tiles, and its elements are finished one at a time.
+bool mirror_pays_on_gpu(Count n, Count k) { return n > 64 && k >= 256; }
+
 }  // namespace
 
-const GemmPlanner gpu_gemm_planner{plan_gpu_gemm, gpu_gemm_block, gpu_gemm_kernels};
+const GemmPlanner gpu_gemm_planner{plan_gpu_gemm, gpu_gemm_block, gpu_gemm_kernels,
+                                   mirror_pays_on_gpu};
 
 }  // namespace cltile::plan

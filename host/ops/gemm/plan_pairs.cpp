@@ -47,8 +47,9 @@ PairGemmPlan plan_pair_gemm(const Target& target, const GemmProblem& problem) {
   PairGemmPlan plan{.a = plan_split(target, type, problem.a),
                     .b = plan_split(target, type, problem.b.transposed()),
                     .sums = padded_pairs(problem.c, width)};
-  plan.product =
-      plan_gemm(in_plain_pairs(target), {type, plan.a.pairs, plan.b.pairs.transposed(), plan.sums});
+  const GemmPart summed{{problem.region(), 0}, Mirror::no_mirror};
+  plan.product = plan_gemm(in_plain_pairs(target),
+                           {type, plan.a.pairs, plan.b.pairs.transposed(), plan.sums, summed});
   plan.join = plan_sweep(target, join_sums_kernel(target, type), problem.c,
                          {.width = width, .work_per_element = 8});
   return plan;

@@ -10,7 +10,7 @@ Product Product::resized(const Extents& extents) const {
           sample_output(c, extents)};
 }
 
-KnownAnswer Product::set_up(SelfTest& test) {
+KnownAnswer Product::set_up(SelfTest& test, plan::GemmPart computed) {
   const Pattern left = left_pattern(a);
   const Pattern right(b, right_period);
   const Pattern old = old_pattern(c);
@@ -22,7 +22,12 @@ KnownAnswer Product::set_up(SelfTest& test) {
   test.supply(c, old);
   // A has few distinct rows and B few distinct columns, so each sum is worked out once.
   std::vector<std::optional<Value>> sums(left_period * right_period);
-  return {c, [=, *this](plan::Count item, plan::Count row, plan::Count col) mutable {
+  return {c, [=, *this, coverage = computed.coverage, mirror = computed.mirror](
+                 plan::Count item, plan::Count row, plan::Count col) mutable {
+            const Value before = old(item, row, col);
+            const bool is_outside = !plan::contains(coverage.region, row, col);
+            if (is_outside && mirror == plan::Mirror::no_mirror) return before;
+            if (is_outside) std::swap(row, col);
             auto& sum = sums[left.phase(item, row, 0) * right_period + right.phase(item, 0, col)];
             if (!sum) {
               sum = a.empty() ? 0 : left(item, row, 0) * right(item, 0, col);
@@ -30,8 +35,25 @@ KnownAnswer Product::set_up(SelfTest& test) {
                 *sum += left(item, row, p) * right(item, p, col);
               }
             }
-            return Value(alpha.re, alpha.im) * *sum + Value(beta.re, beta.im) * old(item, row, col);
+            const Value factor(alpha.re, alpha.im), weight(beta.re, beta.im);
+            if (row == col && coverage.real_diagonal != 0) {
+              return Value((factor * sum->real() + weight * before.real()).real());
+            }
+            const bool conjugates = mirror == plan::Mirror::mirror_adjoint;
+            const Value own = row == col ? sum->real() : is_outside ? conj(*sum) : *sum;
+            return factor * (conjugates ? own : *sum) + weight * before;
           }};
+}
+
+Extents PartialProduct::extents() const {
+  Extents extents = Product::extents();
+  if (computed.coverage.region != plan::Region::whole) extents.cols = 0;  // which follows the rows
+  return extents;
+}
+
+PartialProduct PartialProduct::resized(Extents extents) const {
+  if (computed.coverage.region != plan::Region::whole) extents.cols = extents.rows;
+  return {Product::resized(extents), computed};
 }
 
 }  // namespace cltile::fallback

@@ -56,8 +56,23 @@ class ProductCheck {
   Wide a(std::size_t i, std::size_t p) const { return snapshots_.before[0](snapshots_.item, i, p); }
   Wide b(std::size_t p, std::size_t j) const { return snapshots_.before[1](snapshots_.item, p, j); }
   Wide c(std::size_t i, std::size_t j) const { return snapshots_.result(snapshots_.item, i, j); }
+  Wide stored_before(std::size_t i, std::size_t j) const {
+    return snapshots_.before[2](snapshots_.item, i, j);
+  }
+  bool is_computed(std::size_t i, std::size_t j) const {
+    return plan::contains(product_.part.region, static_cast<plan::Count>(i),
+                          static_cast<plan::Count>(j));
+  }
+  bool is_unchanged(std::size_t i, std::size_t j) const {
+    return c(i, j) == stored_before(i, j) || (is_nan(c(i, j)) && is_nan(stored_before(i, j)));
+  }
+  // A call that neither adds nor scales leaves the diagonal as it is.
+  bool is_made_real(std::size_t i, std::size_t j) const {
+    return product_.part.real_diagonal != 0 && i == j && (depth_ > 0 || product_.beta != 1);
+  }
   Wide old(std::size_t i, std::size_t j) const {
-    return product_.beta == 0 ? 0 : snapshots_.before[2](snapshots_.item, i, j);
+    if (product_.beta == 0) return 0;
+    return is_made_real(i, j) ? stored_before(i, j).real() : stored_before(i, j);
   }
 
   // Alpha may be applied to either factor or to the sum, and anything on the way may underflow.
@@ -84,11 +99,10 @@ class ProductCheck {
   std::string check_element(std::size_t i, std::size_t j) const {
     const auto spelled = [&](Wide value) { return spell(std::complex<double>(value), type()); };
     const Wide actual = c(i, j);
-    const plan::Region region = product_.part.region;
-    if ((region == plan::Region::upper && i > j) || (region == plan::Region::lower && i < j)) {
-      if (actual == old(i, j) || (is_nan(actual) && is_nan(old(i, j)))) return {};
+    if (!is_computed(i, j)) {
+      if (is_unchanged(i, j)) return {};
       return fmt::format("element ({}, {}) is outside the triangle, but changed from {} to {}", i,
-                         j, spelled(old(i, j)), spelled(actual));
+                         j, spelled(stored_before(i, j)), spelled(actual));
     }
 
     Wide sum = 0;
@@ -101,7 +115,7 @@ class ProductCheck {
       terms.factors += magnitude(left) + magnitude(right);
     }
     Wide expected = (depth_ == 0 ? 0 : alpha_ * sum) + beta_ * old(i, j);
-    if (product_.part.real_diagonal != 0 && i == j && depth_ > 0) expected.imag(0);
+    if (is_made_real(i, j)) expected.imag(0);
     terms.result = magnitude(expected);
     if (!is_finite(expected)) return {};
     if (is_finite(actual) ? magnitude(actual - expected) <= bound(terms) : may_overflow(terms)) {
@@ -110,32 +124,43 @@ class ProductCheck {
     return wrong_element(snapshots_, i, j, expected, bound(terms));
   }
 
-  // B·v, and the sum of magnitudes in each row of B, over the columns of B that are finite.
+  // B·v, and the sum of magnitudes in each row of B, over the finite columns taken so far.
   struct Probe {
     std::vector<Wide> weights;  // zero for a column that is left out
     std::vector<Wide> image;
     std::vector<WideReal> row_sums;
   };
 
-  Probe probe() const {
-    Probe probe{probe_vector(cols()), std::vector<Wide>(depth_), std::vector<WideReal>(depth_)};
+  void take_column(Probe& probe, std::size_t j) const {
     std::vector<Wide> column(depth_);
-    for (std::size_t j = 0; j < cols(); ++j) {
-      for (std::size_t p = 0; p < depth_; ++p) column[p] = b(p, j);
-      if (!std::ranges::all_of(column, is_finite<WideReal>)) {
-        probe.weights[j] = 0;
-        continue;
-      }
-      for (std::size_t p = 0; p < depth_; ++p) {
-        probe.image[p] += column[p] * probe.weights[j].real();
-        probe.row_sums[p] += magnitude(column[p]);
-      }
+    for (std::size_t p = 0; p < depth_; ++p) column[p] = b(p, j);
+    if (!std::ranges::all_of(column, is_finite<WideReal>)) {
+      probe.weights[j] = 0;
+      return;
     }
-    return probe;
+    for (std::size_t p = 0; p < depth_; ++p) {
+      probe.image[p] += column[p] * probe.weights[j].real();
+      probe.row_sums[p] += magnitude(column[p]);
+    }
+  }
+
+  // From a triangle's shortest row on, each has one more column than the last.
+  std::vector<WideReal> suspicions() const {
+    Probe probe{probe_vector(cols()), std::vector<Wide>(depth_), std::vector<WideReal>(depth_)};
+    const plan::Region region = product_.part.region;
+    for (std::size_t j = 0; region == plan::Region::whole && j < cols(); ++j) take_column(probe, j);
+    std::vector<WideReal> ranks(rows());
+    for (std::size_t turn = 0; turn < rows(); ++turn) {
+      const std::size_t row = region == plan::Region::upper ? rows() - 1 - turn : turn;
+      if (region != plan::Region::whole) take_column(probe, row);
+      ranks[row] = suspicion(row, probe);
+    }
+    return ranks;
   }
 
   // A row's residual over its bound. NaN where infinities or NaNs that may be right hide it.
   WideReal suspicion(std::size_t i, const Probe& probe) const {
+    using Limits = std::numeric_limits<WideReal>;
     Wide sum = 0;
     Terms terms{.elements = static_cast<WideReal>(cols())};
     for (std::size_t p = 0; p < depth_; ++p) {
@@ -146,7 +171,8 @@ class ProductCheck {
     }
     Wide residual = alpha_ * sum;
     for (std::size_t j = 0; j < cols(); ++j) {
-      if (probe.weights[j].real() == 0) continue;
+      if (!is_computed(i, j) && !is_unchanged(i, j)) return Limits::infinity();
+      if (!is_computed(i, j) || probe.weights[j].real() == 0) continue;
       const Wide before = old(i, j);
       const Wide after = c(i, j);
       residual += (beta_ * before - after) * probe.weights[j].real();
@@ -155,7 +181,6 @@ class ProductCheck {
     }
     if (is_finite(residual)) return residual == Wide(0) ? 0 : magnitude(residual) / bound(terms);
     terms.result = magnitude(alpha_) * terms.products + magnitude(beta_) * terms.old;
-    using Limits = std::numeric_limits<WideReal>;
     return may_overflow(terms) ? Limits::quiet_NaN() : Limits::infinity();
   }
 
@@ -164,9 +189,7 @@ class ProductCheck {
     std::iota(order.begin(), order.end(), 0);
     if (std::min({rows(), cols(), depth_}) <= rows_in_full) return order;
 
-    const Probe shared = probe();
-    std::vector<WideReal> ranks(rows());
-    for (const std::size_t row : order) ranks[row] = suspicion(row, shared);
+    const std::vector<WideReal> ranks = suspicions();
     const auto hidden = std::stable_partition(
         order.begin(), order.end(), [&](std::size_t row) { return !std::isnan(ranks[row]); });
     std::stable_sort(order.begin(), hidden,
@@ -195,7 +218,8 @@ ProductPostcondition ProductPostcondition::rank1(Scalar alpha, const View& x, co
 }
 
 std::array<View, 3> ProductPostcondition::before() const {
-  return {if_read(alpha, a), if_read(alpha, b), if_read(beta, c)};
+  return {if_read(alpha, a), if_read(alpha, b),
+          part.region == plan::Region::whole ? if_read(beta, c) : c};
 }
 
 std::string ProductPostcondition::check(const Snapshots& snapshots) const {

@@ -16,6 +16,20 @@ CLTILE_API cltile_status cltile_gemm(cltile_context* context, cltile_scalar alph
                                      cltile_scalar beta, const cltile_matrix* c,
                                      const cltile_sync* sync);
 
+/* One triangle of C = alpha A A^T + beta C */
+CLTILE_API cltile_status cltile_symmetric_rank_k_update(cltile_context* context,
+                                                        cltile_scalar alpha, const cltile_matrix* a,
+                                                        cltile_scalar beta, const cltile_matrix* c,
+                                                        cltile_triangle triangle,
+                                                        const cltile_sync* sync);
+
+/* One triangle of C = alpha A A^H + beta C. The diagonal becomes real. */
+CLTILE_API cltile_status cltile_hermitian_rank_k_update(cltile_context* context, double alpha,
+                                                        const cltile_matrix* a, double beta,
+                                                        const cltile_matrix* c,
+                                                        cltile_triangle triangle,
+                                                        const cltile_sync* sync);
+
 /* A += alpha x y^T. Conjugate y for BLAS's gerc. */
 CLTILE_API cltile_status cltile_rank1_update(cltile_context* context, cltile_scalar alpha,
                                              const cltile_vector* x, const cltile_vector* y,
