@@ -1,6 +1,7 @@
 #include "bench/harness/operand.hpp"
 
 #include <algorithm>
+#include <cltile/operations.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -105,6 +106,12 @@ Operand& Operand::randomize_invertible(unsigned seed) {
   return *this;
 }
 
+Operand& Operand::set_identity() {
+  cltile::set_identity(storage_.context(), view_);
+  *host_ = download();
+  return *this;
+}
+
 void Operand::upload() const { upload_bytes(storage_.context(), host_->as(), storage_); }
 
 Bytes Operand::download() const {
@@ -122,6 +129,17 @@ Numbers Operand::times(const Numbers& vectors, const Bytes& memory) const {
     });
   });
   return products;
+}
+
+Numbers Operand::row_dots(const Operand& other) const {
+  Numbers dots(view_.rows() * view_.batch());
+  visit_type(view_.type(), [&]<class T>(T) {
+    const auto own = host().as<T>(), others = other.host().as<T>();
+    visit_elements(view_, own, [&](auto item, auto row, auto, const T& element) {
+      dots[item * view_.rows() + row] += widened(element) * widened(others[&element - own.data()]);
+    });
+  });
+  return dots;
 }
 
 Numbers Operand::probe() const {

@@ -57,6 +57,8 @@ class Operand {
   Operand& randomize(unsigned seed, int bits);
   /// Fills and uploads well-conditioned matrices that elimination must reorder.
   Operand& randomize_invertible(unsigned seed);
+  /// Fills and uploads ones on the diagonal.
+  Operand& set_identity();
 
   /// Puts host() on the device.
   void upload() const;
@@ -65,6 +67,8 @@ class Operand {
   /// This matrix times `vectors`, or the same view of other memory times them.
   Numbers times(const Numbers& vectors) const { return times(vectors, *host_); }
   Numbers times(const Numbers& vectors, const Bytes& memory) const;
+  /// Each row times the same row of a matrix that lies as this one does.
+  Numbers row_dots(const Operand& other) const;
   /// Seeded vectors that this matrix can multiply.
   Numbers probe() const;
 

@@ -43,11 +43,22 @@ struct Operation {
   std::unique_ptr<Problem> (*make_problem)(const Context& context, const Case& job);
 };
 
-extern const Operation gemm_operation, rank1_operation, invert_operation, solve_operation,
-    singular_values_operation;
+extern const Operation gemm_operation, rank1_operation, add_operation, row_dots_operation,
+    update_inverse_operation, invert_operation, solve_operation, singular_values_operation;
 
-inline constexpr std::array all_operations{&gemm_operation, &rank1_operation, &invert_operation,
-                                           &solve_operation, &singular_values_operation};
+inline constexpr std::array all_operations{
+    &gemm_operation,     &rank1_operation,           &invert_operation,
+    &solve_operation,    &singular_values_operation, &add_operation,
+    &row_dots_operation, &update_inverse_operation};
+
+/// The updates in one run of `update_inverse_operation`.
+inline constexpr std::size_t updates_in_a_stream = 200;
+
+/// Of the case's two sizes and first layout, with entries that half holds.
+inline Operand random_matrix(const Context& context, const Case& job, unsigned seed) {
+  return Operand(context, job.type, job.layout(0), job.sizes[0], job.sizes[1], job.batch)
+      .randomize(seed, 10);
+}
 
 template <class Derived>
 std::unique_ptr<Problem> make_problem(const Context& context, const Case& job) {

@@ -69,6 +69,7 @@ inline constexpr const char* clblast = "CLBlast";
 inline constexpr const char* clblast_tuned = "CLBlast tuned";
 inline constexpr const char* openblas = "OpenBLAS";
 inline constexpr const char* openblas_threaded = "OpenBLAS threaded loop";
+inline constexpr const char* openblas_syrk = "OpenBLAS syrk";
 inline constexpr const char* viennacl = "ViennaCL";
 inline constexpr const char* cublas = "cuBLAS";
 inline constexpr const char* cublas_matinv = "cuBLAS matinv";

@@ -96,7 +96,9 @@ std::optional<double> scratch_mebibytes(const Result& result, const Run&) {
 Cover large_update() { return single("rank1") & flops_from(4e6); }
 
 std::vector<SpeedTarget> gemm_targets() {
-  const Cover large = single("gemm") & sides(1000);
+  // XᵀX does half of the multiply-adds that are counted for it.
+  const Cover large =
+      single("gemm") & sides(1000) & [](const Case& job) { return job.kind != kinds::covariance; };
   const Cover complex = warm("gemm") & has_complex_type;
   const Cover beside_1024 =
       single("gemm") & sides(1023, 1025) & [](const Case& job) { return job.sizes[0] != 1024; };
@@ -195,11 +197,36 @@ std::vector<SpeedTarget> other_targets() {
   };
 }
 
+std::vector<SpeedTarget> covariance_targets() {
+  const Cover gram = single("gemm") & of_kind(kinds::covariance) & sides(90);
+  const Figure bandwidth = versus(names::bandwidth_limit);
+  return {
+      {"XᵀX, 90 to 2000 columns", gram, "× OpenBLAS gemm", versus(names::openblas), {.mean = 1.8}},
+      {"XᵀX, 90 to 2000 columns",
+       gram,
+       "× OpenBLAS syrk",
+       versus(names::openblas_syrk),
+       {.mean = 1.1}},
+      {"update_inverse, n = 188",
+       single("update-inverse") & sides(188, 188),
+       "× gemv and ger",
+       versus(names::openblas),
+       {.mean = 1}},
+      {"add, large", single("add") & flops_from(4e6), "× bandwidth", bandwidth, {.mean = 0.85}},
+      {"row_dots, large",
+       single("row-dots") & flops_from(4e6),
+       "× bandwidth",
+       bandwidth,
+       {.mean = 0.85}},
+  };
+}
+
 }  // namespace
 
 std::vector<SpeedTarget> cpu_targets() {
   std::vector<SpeedTarget> targets = gemm_targets();
   std::ranges::move(other_targets(), std::back_inserter(targets));
+  std::ranges::move(covariance_targets(), std::back_inserter(targets));
   return targets;
 }
 

@@ -62,6 +62,46 @@ HostRoutine host_gemm(const Problem& problem, T* output) {
   }};
 }
 
+// Filling in the other triangle is not timed, although cltile does that too.
+template <class T>
+HostRoutine host_syrk(const Problem& problem, T* output) {
+  const View& c = problem.output.view();
+  const auto work = [&a = problem.inputs[0], &c, output](std::size_t, std::size_t) {
+    const T one = 1, zero = 0;
+    for_type<T>(cblas_ssyrk, cblas_dsyrk, cblas_csyrk, cblas_zsyrk)(
+        cblas_order(c), c.layout() == row_major ? CblasUpper : CblasLower,
+        a.view().layout() == c.layout() ? CblasNoTrans : CblasTrans, blas_size(c.rows()),
+        blas_size(a.view().cols()), cblas_scalar(one), host_item<T>(a, 0), blas_size(a.view().ld()),
+        cblas_scalar(zero), output, blas_size(c.ld()));
+  };
+  return {.work = work, .collect = [&c, output] {
+            for (std::size_t i = 0; i < c.rows(); ++i) {
+              for (std::size_t j = 0; j < i; ++j) output[i * c.ld() + j] = output[j * c.ld() + i];
+            }
+          }};
+}
+
+// The least that BLAS can do for a real symmetric inverse: one gemv, a dot and a ger for a sample.
+template <class T>
+HostRoutine host_update_inverse(const Problem& problem, T* output) {
+  const std::size_t order = problem.job.sizes[0];
+  return {[&problem, output, order, u = std::vector<T>(order)](std::size_t first,
+                                                               std::size_t end) mutable {
+    const blasint n = blas_size(order);
+    for (std::size_t item = first; item < end; ++item) {
+      T* inverse = output + item * order * order;
+      for (std::size_t step = 0; step < updates_in_a_stream; ++step) {
+        const T* x = host_item<T>(problem.inputs[0], item) + step * order;
+        for_type<T>(cblas_sgemv, cblas_dgemv)(CblasColMajor, CblasNoTrans, n, n, 1, inverse, n, x,
+                                              1, 0, u.data(), 1);
+        const T dot = for_type<T>(cblas_sdot, cblas_ddot)(n, x, 1, u.data(), 1);
+        for_type<T>(cblas_sger, cblas_dger)(CblasColMajor, n, n, -1 / (static_cast<T>(n) + dot),
+                                            u.data(), 1, u.data(), 1, inverse, n);
+      }
+    }
+  }};
+}
+
 template <class T>
 HostRoutine host_ger(const Problem& problem, T* output) {
   return {[&problem, output](std::size_t first, std::size_t end) {
@@ -137,15 +177,17 @@ HostRoutine host_singular_values(const Problem& problem, T* output) {
 }
 
 template <class T>
-std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output) {
+std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output, bool by_syrk) {
   if constexpr (!std::same_as<T, Half>) {
     const Operation* operation = problem.job.operation;
     T* elements = output.as<T>().data();
+    if (by_syrk) return host_syrk(problem, elements);
     if (operation == &gemm_operation) return host_gemm(problem, elements);
     if (operation == &rank1_operation) return host_ger(problem, elements);
     if (operation == &invert_operation) return host_invert(problem, elements);
     if (operation == &solve_operation) return host_solve(problem, elements);
     if constexpr (std::is_floating_point_v<T>) {
+      if (operation == &update_inverse_operation) return host_update_inverse(problem, elements);
       if (operation == &singular_values_operation) return host_singular_values(problem, elements);
     }
   }
@@ -172,10 +214,11 @@ void run_on_threads(std::vector<HostRoutine>& routines, std::size_t batch) {
   share(0);
 }
 
-std::optional<Contender> enter_openblas(const Problem& problem, std::size_t loops) {
+std::optional<Contender> enter_openblas(const Problem& problem, std::size_t loops,
+                                        bool by_syrk = false) {
   const auto output = std::make_shared<Bytes>(problem.output.host());
-  const auto routine =
-      visit_type(problem.job.type, [&]<class T>(T) { return host_routine<T>(problem, *output); });
+  const auto routine = visit_type(
+      problem.job.type, [&]<class T>(T) { return host_routine<T>(problem, *output, by_syrk); });
   if (!routine) return {};
   const auto routines = std::make_shared<std::vector<HostRoutine>>(loops, *routine);
   const auto run = [routines, batch = problem.job.batch] { run_on_threads(*routines, batch); };
@@ -202,6 +245,14 @@ std::optional<Contender> enter_openblas(const Problem& problem, std::size_t loop
 
 std::vector<Peer> openblas_peers() {
   return {{names::openblas, [](const Problem& problem) { return enter_openblas(problem, 1); }},
+          {names::openblas_syrk,
+           [](const Problem& problem) -> std::optional<Contender> {
+             const auto& inputs = problem.inputs;
+             const bool is_symmetric = problem.job.operation == &gemm_operation &&
+                                       inputs[0].view().buffer() == inputs[1].view().buffer();
+             if (!is_symmetric || problem.job.batch > 1) return {};
+             return enter_openblas(problem, 1, true);
+           }},
           {names::openblas_threaded, [](const Problem& problem) -> std::optional<Contender> {
              if (problem.job.batch == 1) return {};
              return enter_openblas(problem, openblas_get_num_threads());

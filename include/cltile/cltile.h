@@ -13,6 +13,7 @@
 #include <cltile/c/scratch.h>
 #include <cltile/c/singular_values.h>
 #include <cltile/c/solve.h>
+#include <cltile/c/update_inverse.h>
 #include <cltile/c/warm_up.h>
 
 #endif

@@ -16,5 +16,6 @@
 #include <cltile/solve.hpp>
 #include <cltile/transfer.hpp>
 #include <cltile/types.hpp>
+#include <cltile/update_inverse.hpp>
 #include <cltile/view.hpp>
 #include <cltile/warm_up.hpp>

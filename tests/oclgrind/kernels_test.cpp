@@ -189,6 +189,23 @@ TEST_P(SimulatedSolver, InversesAndSolutions) {
   expect_every_kernel_of("solve");
 }
 
+TEST_P(SimulatedSolver, UpdatedInverses) {
+  // Several teams in a work-group, a ragged last vector, and on a GPU's kernels several tiles.
+  const std::size_t largest = context.kernels() == Kernels::local ? 257 : 35;
+  for (const std::size_t n : {std::size_t{3}, std::size_t{19}, largest}) {
+    const std::size_t batch = n == largest ? 1 : 3;
+    const HostMatrix x = random_matrix(random, type, n, 1), y = conjugated(x);
+    const DeviceMatrix inverse = place(identity(n), false, batch);
+    const Matrix<float> reports(context, batch, 3);
+    update_inverse(context, 1, place(x, true, batch), place(y, true), 1, inverse,
+                   {reports.buffer()});
+    const Number denominator = Number(1) + (transposed(y) * x)(0, 0);
+    EXPECT_LT(relative_error(inverse.read_batch().back(),
+                             identity(n) - (Number(1) / denominator * x) * transposed(y)),
+              1e-5);
+  }
+}
+
 TEST_P(SimulatedSolver, Refinement) {
   expect_inverse(5, 2, {.refine = true});
   expect_every_kernel_of("refine");

@@ -30,6 +30,20 @@ void expect_updates_and_copies_work(Random& random, std::size_t n) {
   EXPECT_LT(relative_error(b.read(), identity(n) + x * transposed(x)), 16 * epsilon(bundled_type));
 }
 
+void expect_covariances_work(Random& random, std::size_t n) {
+  const Context& context = shared_context();
+  const HostMatrix values = random_matrix(random, bundled_type, n, 300);
+  const DeviceMatrix x(bundled_type, values), gram(bundled_type, HostMatrix(n, n));
+  const DeviceMatrix dots(bundled_type, HostMatrix(n, 1)), inverse(bundled_type, identity(n));
+  gemm(context, 1, x, x.transposed(), 0, gram);
+  row_dots(context, x, x, dots);
+  add(context, 1, gram.diagonal(), -1, dots, dots);
+  EXPECT_LT(norm(dots.read()), 300 * norm(gram.read()) * epsilon(bundled_type));
+  update_inverse(context, 1, x.column(0), x.column(0), 1, inverse);
+  update_inverse(context, -1, x.column(0), x.column(0), 1, inverse);
+  EXPECT_LT(relative_error(inverse.read(), identity(n)), 1e-3);
+}
+
 void expect_inverses_and_solutions_work(Random& random, std::size_t n, std::size_t batch) {
   constexpr double condition = 10;
   const double bound = 8 * condition * static_cast<double>(n) * epsilon(bundled_type);
@@ -64,6 +78,7 @@ TEST(EveryOperation, SlowIsRight) {
   expect_products_work(random);
   for (const std::size_t n : {3, 40, 200}) {
     expect_updates_and_copies_work(random, n);
+    expect_covariances_work(random, n);
     expect_inverses_and_solutions_work(random, n, n == 3 ? 64 : 1);
     expect_singular_values_work(random, 2 * n, n);
   }
