@@ -21,6 +21,9 @@ if(NOT CLTILE_TEST_ALL)
   set(tile_types float)
 endif()
 cltile_run_suite(subgroup-tiles gpu RUNTIME intel FILTER * TYPES ${tile_types} COST 30)
+if(TARGET test_offline)
+  cltile_run_suite(intel-cache offline RUNTIME intel FILTER DiskCache.ServesLaterContexts* COST 5)
+endif()
 
 # One kernel in complex double can take rusticl over a minute to build. The emulated stage has those.
 cltile_rerun_suites(rusticl RUNTIME rusticl QUICK_TYPES float QUICK_WITHOUT guest COST 20
