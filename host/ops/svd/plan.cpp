@@ -9,10 +9,10 @@ namespace {
 
 constexpr Count wide_svd_group = 256;
 constexpr Count narrow_svd_group = 32;  // for deep batches of small matrices
-// Each team's share of w is one more term for the single work-group that finds a reflection.
-constexpr Count most_svd_teams = 64;
-// Both kernels wait on memory or on division, so a visit to an element costs as this many products.
-constexpr double multiply_adds_per_visit = 128;
+
+const SvdPlanner& svd_planner(const Target& target) {
+  return *target.pick(&cpu_svd_planner, &gpu_svd_planner);
+}
 
 Count ceil_power_of_two(Count count) { return floor_power_of_two(2 * count - 1); }
 
@@ -21,13 +21,13 @@ Count columns_together(const Target& target, Type type) {
 }
 
 Count bisection_chains(const Target& target, Type type) {
-  return target.is_cpu() && !target.emulates(type) ? 4 : 1;
+  return target.emulates(type) ? 1 : svd_planner(target).chains;
 }
 
 KernelSpec svd_kernel(const Target& target, Type type, std::string_view file, std::string_view name,
                       Count group) {
   return KernelSpec(file, name, target, type, target.vector_width(type),
-                    target.is_cpu() ? 1 : target.group_size(group))
+                    target.group_size(svd_planner(target).has_teams ? group : 1))
       .with({{"DENORMALS", target.keeps_denormals(type)}});
 }
 
@@ -40,21 +40,11 @@ KernelSpec bisect_kernel(const Target& target, Type type) {
       .with({{"CHAINS", bisection_chains(target, type)}});
 }
 
-Count svd_groups_at_once(const Target& target, Type type, Count group_size, Count visits) {
-  if (target.is_cpu()) return 0;
-  return groups_per_launch(target, type, group_size,
-                           multiply_adds_per_visit * static_cast<double>(visits));
-}
-
-// A block is at least four times as high as wide, so that QR pays. Beyond that, it fits a core's
-// cache, or is short work for one work-group.
+// A block is at least four times as high as wide, so that QR pays.
 Count block_count(const Target& target, const SingularValuesProblem& problem) {
-  const Count row_bytes = problem.n * target.element_bytes(problem.type);
-  const Count rows = target.is_cpu() ? 512 * kibibyte / row_bytes
-                                     : std::min<Count>(64 * kibibyte / row_bytes, 2048);
-  const Count count = divide_up(problem.m, std::max(rows, 8 * problem.n));
-  const bool takes_turns = target.is_cpu() && count > target.compute_units();
-  return takes_turns ? round_up(count, target.compute_units()) : count;
+  const SvdPlanner& planner = svd_planner(target);
+  const Count rows = planner.block_rows(problem.n * target.element_bytes(problem.type));
+  return planner.balanced_blocks(target, divide_up(problem.m, std::max(rows, 8 * problem.n)));
 }
 
 class ReductionPlanner {
@@ -91,7 +81,10 @@ class ReductionPlanner {
     }
     const Count first_alone = step_of(next);
     if (next <= last_phase) teams = teams_in_one_group(first_alone);
-    while (next <= last_phase) launch_through(next + 2 * steps_at_once(first_alone) - 1, 1);
+    while (next <= last_phase) {
+      const Count steps = planner_.steps_at_once(target_, type_, bytes_left(first_alone));
+      launch_through(next + 2 * steps - 1, 1);
+    }
 
     const Count width = target_.vector_width(type_);
     // An odd number of vectors keeps neighbouring columns apart in the cache.
@@ -112,20 +105,9 @@ class ReductionPlanner {
   Count bytes_left(Count k) const {
     return (height_ - k) * (n_ - k) * target_.element_bytes(type_);
   }
-  // In floats. A GPU's arithmetic on wider elements is slower than their size alone would make it.
-  Count cost_of_step(Count k) const { return bytes_left(k) * target_.element_bytes(type_) / 16; }
 
-  // Whether one work-group finishes from step k on sooner than two launches for each step would.
   bool suits_one_group(Count k) const {
-    if (target_.is_cpu())
-      return batch_ >= target_.compute_units() || bytes_left(k) <= 3 * mebibyte / 2;
-    const bool fills_device = 2 * batch_ * group_size_ >= busy_work_items(target_);
-    return target_.loop_limit == 0 && cost_of_step(k) <= (fills_device ? 512 * 512 : 180 * 180);
-  }
-
-  // Cutting a launch into fewer work-groups does not shorten the path of one.
-  Count steps_at_once(Count k) const {
-    return target_.is_cpu() ? n_ + 1 : divide_up(Count{1} << 23, cost_of_step(k));
+    return planner_.suits_one_group(target_, type_, bytes_left(k), batch_ * group_size_);
   }
 
   // A narrower team would not read whole cache lines.
@@ -141,8 +123,7 @@ class ReductionPlanner {
   // On a GPU a member takes about four rows, which repays its part in the sums.
   Teams teams_in_many_groups(Count k) const {
     const Count size = team_size(ceil_power_of_two(divide_up(height_ - k, 4)));
-    const Count most =
-        target_.is_cpu() ? divide_up(target_.compute_units(), blocks_) : most_svd_teams;
+    const Count most = planner_.most_teams(target_, blocks_);
     return {divide_up(std::min(most, column_groups(k)), group_size_ / size), size};
   }
 
@@ -159,10 +140,11 @@ class ReductionPlanner {
                        .groups = static_cast<int>(groups),
                        .teams = static_cast<int>(count),
                        .team_size = static_cast<int>(teams.size)},
-                      svd_groups_at_once(target_, type_, group_size_, visits)});
+                      planner_.groups_at_once(target_, type_, group_size_, visits)});
   }
 
   const Target& target_;
+  const SvdPlanner& planner_ = svd_planner(target_);
   Type type_;
   Count n_, blocks_, height_, batch_, group_size_, together_, first_phase_;
   Count shares_ = 0;
@@ -180,8 +162,9 @@ void plan_bisection(const Target& target, const SingularValuesProblem& problem,
   const Count team_size = floor_power_of_two(std::clamp<Count>(
       busy_work_items(target) / (teams * plan.items), 1, std::min<Count>(kernel.group_size(), 16)));
   const Count visits = kernel.group_size() * problem.n * most_rounds / 4;
-  plan.bisect = {kernel, divide_up(teams * team_size, kernel.group_size()),
-                 svd_groups_at_once(target, problem.type, kernel.group_size(), visits)};
+  plan.bisect = {
+      kernel, divide_up(teams * team_size, kernel.group_size()),
+      svd_planner(target).groups_at_once(target, problem.type, kernel.group_size(), visits)};
   plan.bisection = {static_cast<int>(teams * team_size), static_cast<int>(team_size)};
 }
 
@@ -210,7 +193,7 @@ SingularValuesPlan plan_singular_values(const Target& target,
   plan.vector_cols = Count{first.blocks.count} * abi::SVD_VECTORS;
   elements += plan.vector_rows * plan.vector_cols;
   const Count item_bytes = elements * static_cast<Count>(size_of(problem.type));
-  const Count goal = target.is_cpu() ? 64 * mebibyte : target.compute_units() * 256 * kibibyte;
+  const Count goal = svd_planner(target).scratch_goal(target);
   plan.items = std::clamp<Count>(goal / item_bytes, 1, problem.batch);
   plan_bisection(target, problem, plan);
   return plan;

@@ -40,6 +40,27 @@ struct SingularValuesPlan {
   std::array<const Launch*, 2> launches() const { return {&bidiagonalise, &bisect}; }
 };
 
+/// Where CPUs and GPUs differ. `bytes` is what is left of one block at some step.
+struct SvdPlanner {
+  bool has_teams;  ///< or else a work-group is one work-item
+  Count chains;    ///< the vectors that a work-item bisects side by side
+  Count (*block_rows)(Count row_bytes);
+  /// At least `count` blocks, so many that they load the device evenly.
+  Count (*balanced_blocks)(const Target&, Count count);
+  /// Whether one work-group finishes a block sooner than two launches for each step would.
+  /// `work_items` are those of a work-group for every block.
+  bool (*suits_one_group)(const Target&, Type, Count bytes, Count work_items);
+  /// The steps that such a work-group takes in one launch.
+  Count (*steps_at_once)(const Target&, Type, Count bytes);
+  /// For each block.
+  Count (*most_teams)(const Target&, Count blocks);
+  /// Launch::groups_at_once, for groups that each visit this many elements.
+  Count (*groups_at_once)(const Target&, Type, Count group_size, Count visits);
+  /// The bytes of the matrices that go through together.
+  Count (*scratch_goal)(const Target&);
+};
+extern const SvdPlanner cpu_svd_planner, gpu_svd_planner;
+
 /// Throws Unsupported for a matrix whose loops the device would cut short.
 SingularValuesPlan plan_singular_values(const Target& target, const SingularValuesProblem& problem);
 
