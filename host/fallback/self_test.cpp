@@ -51,7 +51,7 @@ Value get(Type type, const std::byte* from) {
 
 // Relative to the largest element. For double, it leaves room for emulation but not for float.
 double tolerance_of(Type type) {
-  if (type == Type::float16) return 0x1p-10;
+  if (is_storage_only(type)) return std::ldexp(1.0, 1 - format_of(type).digits);
   return real_type(type) == Type::float32 ? 0x1p-18 : 0x1p-36;
 }
 

@@ -4,7 +4,7 @@
 #include "common/element.cl"
 
 // Whether an element has the same bits in a buffer as in a register.
-#define STORED_AS_COMPUTED (PRECISION != 16 && !EMULATED)
+#define STORED_AS_COMPUTED (!IS_WIDENED && !EMULATED)
 
 // vload and vstore promise so little alignment that NVIDIA splits them into scalars.
 enum { CASTS_TO_VECTORS = STORED_AS_COMPUTED && WIDTH > 1 };

@@ -1,6 +1,6 @@
 // The element type and its arithmetic, for one element and for a vector of WIDTH elements.
 //
-//   PRECISION  16, 32 or 64: the bits of a stored real number. Half computes in float.
+//   PRECISION  the format of a stored real number, from storage.cl. Half computes in float.
 //   COMPLEX    1 for complex elements.
 //   EMULATED   1 to compute stored doubles in floats; 2 where buffers hold plain pairs of floats.
 //   FMA        1 where the device has a fused multiply-add.
@@ -14,7 +14,7 @@
 // A vector of elements is PLANES vectors of reals, so complex arithmetic needs no shuffles.
 #pragma once
 
-#include "common/macros.cl"
+#include "common/storage.cl"
 
 #if PRECISION == 64 && !EMULATED
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -33,10 +33,10 @@
 #else
 #define RAW REAL
 #endif
-#if PRECISION == 16
-typedef half stored;
-#else
+#if EMULATED
 typedef RAW stored;
+#else
+typedef STORAGE(PRECISION, TYPE) stored;
 #endif
 typedef JOIN(RAW, 2) coefficient;
 

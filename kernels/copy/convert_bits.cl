@@ -3,31 +3,32 @@
 
 #include "common/macros.cl"
 
-INLINE int fraction_bits(int precision) { return precision == 16 ? 10 : precision == 32 ? 23 : 52; }
-INLINE int exponent_bias(int precision) {
-  return (1 << (precision - 2 - fraction_bits(precision))) - 1;
-}
-INLINE ulong infinity_bits(int precision) {
-  return (ulong)(2 * exponent_bias(precision) + 1) << fraction_bits(precision);
+typedef struct {
+  int sign_bit, fraction_bits;
+} Encoding;
+
+INLINE int exponent_bias(Encoding e) { return (1 << (e.sign_bit - 1 - e.fraction_bits)) - 1; }
+INLINE ulong infinity_bits(Encoding e) {
+  return (ulong)(2 * exponent_bias(e) + 1) << e.fraction_bits;
 }
 
-// Rounds a number without its sign to the nearest, ties to even. `from` and `to` are 16, 32 or 64.
-INLINE ulong convert_bits(ulong size, int from, int to) {
+// Rounds a number without its sign to the nearest, ties to even.
+INLINE ulong convert_bits(ulong size, Encoding from, Encoding to) {
   if (size == 0) return 0;
   if (size == infinity_bits(from)) return infinity_bits(to);
-  if (size > infinity_bits(from)) return infinity_bits(to) | 1UL << (fraction_bits(to) - 1);
+  if (size > infinity_bits(from)) return infinity_bits(to) | 1UL << (to.fraction_bits - 1);
 
   // A denormal shares the lowest exponent. Any other number gains its leading bit.
-  const int from_field = max((int)(size >> fraction_bits(from)), 1);
-  const ulong significand = size - ((ulong)(from_field - 1) << fraction_bits(from));
+  const int from_field = max((int)(size >> from.fraction_bits), 1);
+  const ulong significand = size - ((ulong)(from_field - 1) << from.fraction_bits);
   const int leading = 63 - (int)clz(significand);
   const int field =
-      from_field - exponent_bias(from) + leading - fraction_bits(from) + exponent_bias(to);
-  const int dropped = 62 - fraction_bits(to) + max(1 - field, 0);
+      from_field - exponent_bias(from) + leading - from.fraction_bits + exponent_bias(to);
+  const int dropped = 62 - to.fraction_bits + max(1 - field, 0);
   if (dropped > 63) return 0;
 
   const ulong aligned = significand << (62 - leading);
   const ulong almost_half = (1UL << (dropped - 1)) - 1;
   const ulong rounded = (aligned + almost_half + (aligned >> dropped & 1)) >> dropped;
-  return min(((ulong)max(field - 1, 0) << fraction_bits(to)) + rounded, infinity_bits(to));
+  return min(((ulong)max(field - 1, 0) << to.fraction_bits) + rounded, infinity_bits(to));
 }

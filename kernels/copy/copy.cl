@@ -6,13 +6,14 @@
 
 #include "copy/parts.cl"
 
-typedef JOIN(bits, FROM_PRECISION) from_bits;
+typedef STORAGE(FROM_PRECISION, BITS) from_bits;
+enum { FROM_SIGN = 8 * sizeof(from_bits) - 1, SIGN = 8 * sizeof(bits) - 1 };
 #define FROM_PARTS (1 + FROM_COMPLEX)
 
 #if FROM_PRECISION == PRECISION
 
 INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
-  *to = *from ^ (bits)((bits)negate << (PRECISION - 1));
+  *to = *from ^ (bits)((bits)negate << SIGN);
 }
 
 #elif EMULATED || FROM_EMULATED
@@ -20,9 +21,10 @@ INLINE void copy_part(const __global from_bits* from, __global bits* to, bool ne
 #include "copy/convert_bits.cl"
 
 INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
-  const ulong sign = (ulong)*from >> (FROM_PRECISION - 1),
-              size = *from ^ sign << (FROM_PRECISION - 1);
-  *to = (bits)((sign ^ negate) << (PRECISION - 1) | convert_bits(size, FROM_PRECISION, PRECISION));
+  const Encoding source = {FROM_SIGN, STORAGE(FROM_PRECISION, FRACTION)};
+  const Encoding target = {SIGN, STORAGE(PRECISION, FRACTION)};
+  const ulong sign = (ulong)*from >> FROM_SIGN, size = *from ^ sign << FROM_SIGN;
+  *to = (bits)((sign ^ negate) << SIGN | convert_bits(size, source, target));
 }
 
 #else
@@ -32,21 +34,8 @@ INLINE void copy_part(const __global from_bits* from, __global bits* to, bool ne
 #endif
 
 INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
-#if FROM_PRECISION == 16
-  float x = vload_half(0, (const __global half*)from);
-#elif FROM_PRECISION == 32
-  float x = as_float(*from);
-#else
-  double x = as_double(*from);
-#endif
-  if (negate) x = -x;
-#if PRECISION == 16
-  vstore_half(x, 0, (__global half*)to);
-#elif PRECISION == 32
-  *to = as_uint((float)x);
-#else
-  *to = as_ulong((double)x);
-#endif
+  const STORAGE(FROM_PRECISION, COMPUTED) x = STORAGE(FROM_PRECISION, LOAD)(from);
+  STORAGE(PRECISION, STORE)(to, negate ? -x : x);
 }
 
 #endif

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "abi/copy.h"
+#include "common/storage.cl"
 #include "common/sweep.cl"
 
-typedef ushort bits16;
-typedef uint bits32;
-typedef ulong bits64;
-
-typedef JOIN(bits, PRECISION) bits;
+typedef STORAGE(PRECISION, BITS) bits;
 #define PARTS (1 + COMPLEX)

@@ -57,7 +57,7 @@ INLINE void accumulate_from(element_v sums[COLUMNS][VECTORS], const Strip* strip
 // A second loop is needed only where loading converts. An emulated A is always packed.
 INLINE void accumulate(element_v sums[COLUMNS][VECTORS], const Strip* strip, const __global char* a,
                        int vectors, int columns) {
-  if (EMULATED || ((COMPLEX || PRECISION == 16) && strip->is_a_packed)) {
+  if (EMULATED || ((COMPLEX || IS_WIDENED) && strip->is_a_packed)) {
     accumulate_from(sums, strip, a, true, vectors, columns);
   } else {
     accumulate_from(sums, strip, a, false, vectors, columns);

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "host/ops/catalogue.hpp"
+#include "host/plan/family.hpp"
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/parallel.hpp"
@@ -220,6 +221,8 @@ ExitStatus run_compile(CompileOptions options) {
 // Declares the options that a bundle records, and that --from therefore takes from it.
 std::vector<Option> add_recorded_options(const Subcommand& command, CompileOptions& options) {
   ContextOptions& context = options.context;
+  std::vector<std::string> families;
+  for (const plan::Family& family : plan::families()) families.emplace_back(family.name);
   const auto set_family = [&](const std::string& name) { context.kernels = family_named(name); };
   const auto set_build_options = [&](const std::string& text) {
     options.build_options = checked_build_options(text);
@@ -231,7 +234,7 @@ std::vector<Option> add_recorded_options(const Subcommand& command, CompileOptio
       command.option("--type", "TYPES", options.types, "Element types; all by default"),
       command
           .parsed_option("--kernels", "FAMILY", set_family, "For contexts that force this family")
-          .one_of({"cpu", "local", "subgroup"}),
+          .one_of(families),
       command.flag("--emulate-double", context.emulate_double, "For contexts that emulate double"),
       command.flag("--flush-denormals", context.flush_denormals,
                    "For contexts that flush denormals"),

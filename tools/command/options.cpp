@@ -9,7 +9,14 @@
 namespace cltile::command {
 namespace {
 
-constexpr const char* type_names = "half, float, double, complex-float or complex-double";
+std::string type_names() {
+  std::string names;
+  for (const Type type : all_types) {
+    if (!names.empty()) names += type == all_types.back() ? " or " : ", ";
+    names += name_of(type);
+  }
+  return names;
+}
 
 std::optional<std::size_t> count_for(std::size_t file, const std::vector<std::size_t>& counts,
                                      std::string_view option) {
@@ -25,14 +32,14 @@ Type parse_type(const std::string& name) {
   for (const Type type : all_types) {
     if (name == name_of(type) || name == numpy_name(type)) return type;
   }
-  throw UsageError(fmt::format("{} is not a type; choose {}", name, type_names));
+  throw UsageError(fmt::format("{} is not a type; choose {}", name, type_names()));
 }
 
 void add_input_options(const Subcommand& command, MatrixOptions& options) {
   command.device_option(options.device);
   command.parsed_option(
       "--type", "TYPE", [&options](const std::string& name) { options.type = parse_type(name); },
-      fmt::format("Compute in {}", type_names));
+      fmt::format("Compute in {}", type_names()));
   command
       .parsed_option(
           "--decimal", "MARK",

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/plan/elements.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/write.hpp"
@@ -25,7 +26,7 @@ struct Mapped {
 };
 
 Type promoted(Type a, Type b) {
-  const Type real = real_type(detail::format_of(a).digits < detail::format_of(b).digits ? b : a);
+  const Type real = real_type(format_of(a).digits < format_of(b).digits ? b : a);
   return is_complex(a) || is_complex(b) ? formats::complex_type(real) : real;
 }
 
@@ -41,7 +42,7 @@ AnyMatrix widened(const AnyMatrix& matrix, Type type) {
 }
 
 Type type_for(const std::vector<AnyMatrix>& matrices, const TypeNeeds& needs) {
-  Type type = Type::float16;
+  Type type = matrices.at(0).type();
   for (const AnyMatrix& matrix : matrices) type = promoted(type, matrix.type());
   for (const Scalar scalar : needs.scalars) {
     if (scalar.im != 0) type = formats::complex_type(type);
@@ -90,8 +91,9 @@ AnyMatrix Workspace::read(const std::string& path) {
 
 std::vector<AnyMatrix> Workspace::load(std::initializer_list<std::string> paths,
                                        const TypeNeeds& needs) {
-  if (!needs.takes_half && options_.type == Type::float16) {
-    throw UsageError("this operation does not run in half; choose --type float");
+  if (!needs.takes_half && options_.type && is_storage_only(*options_.type)) {
+    throw UsageError(fmt::format("this operation does not run in {}; choose --type float",
+                                 name_of(*options_.type)));
   }
   if (std::ranges::count(paths, "-") > 1) throw UsageError("only one file can be standard input");
   std::vector<AnyMatrix> matrices;

@@ -24,6 +24,9 @@ class ContentError : public std::runtime_error {
   template <class... Values>
   ContentError(std::size_t line, fmt::format_string<Values...> cause, Values&&... values)
       : std::runtime_error(fmt::format(cause, std::forward<Values>(values)...)), line_(line) {}
+  template <class... Values>
+  ContentError(fmt::format_string<Values...> cause, Values&&... values)
+      : ContentError(no_line, cause, std::forward<Values>(values)...) {}
 
   std::size_t line() const { return line_; }
 

@@ -11,8 +11,7 @@ namespace cltile::formats {
 
 void check_dimensions(std::size_t count) {
   if (count <= 3) return;
-  throw ContentError(ContentError::no_line,
-                     "the array has {} dimensions, but a matrix has 2 and a batch has 3", count);
+  throw ContentError("the array has {} dimensions, but a matrix has 2 and a batch has 3", count);
 }
 
 Shape shape_of_pages(Type type, std::vector<std::size_t> sides) {
@@ -24,11 +23,12 @@ Shape shape_of_pages(Type type, std::vector<std::size_t> sides) {
 }
 
 bool overflows(Number value, Type type) {
-  if (real_type(type) == Type::float64) return false;
-  // Halfway between the largest finite value and the next power of two.
-  const double limit = type == Type::float16 ? 0x1.ffep15 : 0x1.ffffffp127;
+  const detail::NumberFormat format = detail::format_of(type);
   const auto too_large = [&](double part) {
-    return std::isfinite(part) && std::abs(part) >= limit;
+    // From halfway between the largest finite value and the next power of two.
+    const double excess = std::abs(part) - format.largest;
+    return excess > 0 && std::isfinite(part) &&
+           excess >= format.largest / (std::ldexp(2.0, format.digits) - 2);
   };
   return too_large(value.real()) || too_large(value.imag());
 }
@@ -51,10 +51,10 @@ void HostMatrix::check_rounding(std::size_t index, Number value) {
   if (overflows(value, shape_.type)) {
     const std::size_t within = index % (shape_.rows * shape_.cols);
     const bool by_rows = shape_.layout == row_major;
-    throw ContentError(
-        ContentError::no_line, "{} in row {}, column {} is too large for {}; choose a wider --type",
-        to_text(value), 1 + (by_rows ? within / shape_.cols : within % shape_.rows),
-        1 + (by_rows ? within % shape_.cols : within / shape_.rows), name_of(shape_.type));
+    throw ContentError("{} in row {}, column {} is too large for {}; choose a wider --type",
+                       to_text(value), 1 + (by_rows ? within / shape_.cols : within % shape_.rows),
+                       1 + (by_rows ? within % shape_.cols : within / shape_.rows),
+                       name_of(shape_.type));
   }
   if (value != 0.0 && get(index) == 0.0) ++underflows_;
 }

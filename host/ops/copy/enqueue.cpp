@@ -8,13 +8,21 @@
 namespace cltile::ops {
 namespace {
 
+template <class Part>
+cl_ulong bits_of_part(Part part) {
+  using Wide = std::conditional_t<sizeof part == 4, cl_uint, cl_ulong>;
+  return std::bit_cast<std::conditional_t<sizeof part == 2, cl_ushort, Wide>>(part);
+}
+
 abi::ElementBits stored_bits(Scalar value, Type type) {
-  const auto bits = [&](double part) -> cl_ulong {
-    if (real_type(type) == Type::float64) return std::bit_cast<cl_ulong>(part);
-    if (type == Type::float16) return Half(part).bits;
-    return std::bit_cast<cl_uint>(static_cast<float>(part));
-  };
-  return {bits(value.re), bits(value.im)};
+  return visit_type(type, [&]<class T>(T element) -> abi::ElementBits {
+    element = as_element<T>(value);
+    if constexpr (is_complex(type_of<T>)) {
+      return {bits_of_part(element.real()), bits_of_part(element.imag())};
+    } else {
+      return {bits_of_part(element), 0};
+    }
+  });
 }
 
 struct CopyStep : fallback::Copy {

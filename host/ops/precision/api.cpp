@@ -47,7 +47,7 @@ double division_error_in_ulps(const Probe& probe, int digits) {
 
 template <Element T>
 FormatPrecision measure_format(const Context& context) {
-  const FormatClaims& claims = plan::format_claims(context.session().target(), type_of<T>);
+  const FormatClaims claims = plan::format_claims(context.session().target(), type_of<T>);
   if (!claims.supported) return {};
   const int digits = format_of(type_of<T>).digits;
   const double least = format_of(type_of<T>).least_normal;

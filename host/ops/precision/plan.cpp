@@ -2,9 +2,13 @@
 
 namespace cltile::plan {
 
-const FormatClaims& format_claims(const Target& target, Type type) {
-  if (type == Type::float16) return target.facts->fp16;
-  return type == Type::float32 ? target.facts->fp32 : target.facts->fp64;
+FormatClaims format_claims(const Target& target, Type type) {
+  switch (type) {
+    case Type::float16: return target.facts->fp16;
+    case Type::float32: return target.facts->fp32;
+    case Type::float64: return target.facts->fp64;
+    default: return {};
+  }
 }
 
 Launch plan_probe(const Target& target, Type type, Count rows) {
@@ -12,7 +16,7 @@ Launch plan_probe(const Target& target, Type type, Count rows) {
 }
 
 std::vector<KernelSpec> probe_kernels(const Target& target, Type type) {
-  if (is_complex(type) || !format_claims(target, type).supported) return {};
+  if (!format_claims(target, type).supported) return {};
   return {plan_probe(target, type, 1).kernel};
 }
 

@@ -7,8 +7,8 @@
 
 namespace cltile::plan {
 
-/// What the device claims for the format that a real `type` is stored in.
-const FormatClaims& format_claims(const Target& target, Type type);
+/// What the device claims for half, float or double. It supports no other type.
+FormatClaims format_claims(const Target& target, Type type);
 
 /// One work-item for each of `rows`. The device supports the real `type`.
 Launch plan_probe(const Target& target, Type type, Count rows);

@@ -19,7 +19,7 @@ struct Recipe {
   std::vector<runtime::TuningEntry> tiles{};  ///< held beside the defaults; for any device
 };
 
-/// Automatic for any name but cpu, local and subgroup.
+/// Automatic for a name that is no family's.
 Kernels family_named(std::string_view name);
 
 std::string format_recipe(const Recipe& recipe);
