@@ -1,6 +1,6 @@
 #include "host/internals.hpp"
 
-#include "host/runtime/session.hpp"
+#include "host/runtime/call.hpp"
 
 namespace cltile {
 
@@ -14,6 +14,14 @@ void Internals::forget_latest_command() const { session_.latest_ = {}; }
 void Internals::edit_sources(
     std::function<void(const plan::KernelSpec&, std::string&)> edit) const {
   session_.programs_.edit_source_ = std::move(edit);
+}
+
+cl::Kernel Internals::build(const std::function<plan::KernelSpec(plan::Target)>& choose) const {
+  return runtime::translating_errors([&] {
+    runtime::Call call(session_, {}, nullptr);
+    const auto plan = [&](const plan::Target& target) { return plan::Launch{choose(target), 1}; };
+    return session_.programs().kernel(call.prepare(plan).kernel).kernel;
+  });
 }
 
 }  // namespace cltile

@@ -6,6 +6,7 @@
 
 #include "host/plan/launch.hpp"
 #include "host/plan/tuning.hpp"
+#include "host/runtime/opencl.hpp"
 
 namespace cltile {
 
@@ -24,6 +25,8 @@ class Internals {
   void skip_self_tests() const;
   /// How many kernels have passed their self-test.
   std::size_t tested_kernels() const;
+  /// A kernel for the caller to launch. `choose` is asked again if its work-groups prove too large.
+  cl::Kernel build(const std::function<plan::KernelSpec(plan::Target)>& choose) const;
   /// Releases the event that the context holds beside an out-of-order queue.
   void forget_latest_command() const;
 

@@ -6,7 +6,7 @@
 
 #include "bench/harness/operation.hpp"
 #include "bench/harness/timing.hpp"
-#include "host/runtime/call.hpp"
+#include "host/internals.hpp"
 
 namespace cltile::benchmark {
 namespace {
@@ -19,14 +19,10 @@ class BareKernel {
   BareKernel(const Context& context, const char* file, const char* name, Type type, Count width,
              Count group_size, std::initializer_list<plan::Define> defines = {})
       : context_(context) {
-    runtime::run_call(context, {}, [&](runtime::Call& call) {
-      const plan::Launch launch = call.prepare([&](plan::Target target) {
-        target.emulate_double = false;
-        const plan::KernelSpec spec(file, name, target, type, width, target.group_size(group_size));
-        return plan::Launch{spec.with(defines), 1};
-      });
-      kernel_ = call.session().programs().kernel(launch.kernel).kernel;
-      group_size_ = launch.kernel.group_size();
+    kernel_ = Internals(context).build([&](plan::Target target) {
+      target.emulate_double = false;
+      group_size_ = target.group_size(group_size);
+      return plan::KernelSpec(file, name, target, type, width, group_size_).with(defines);
     });
   }
 
@@ -34,8 +30,11 @@ class BareKernel {
 
   template <class... Values>
   void run(Count groups, const Values&... values) const {
-    [[maybe_unused]] runtime::Arguments arguments(kernel_.get());
-    (arguments.add(values), ...);
+    [[maybe_unused]] cl_uint index = 0;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is passed as the pointer that it is.
+    (runtime::check(clSetKernelArg(kernel_.get(), index++, sizeof(Values), &values),
+                    "clSetKernelArg"),
+     ...);
     const std::size_t local = group_size_, global = groups * group_size_;
     runtime::check(clEnqueueNDRangeKernel(context_.queue(), kernel_.get(), 1, nullptr, &global,
                                           &local, 0, nullptr, nullptr),
@@ -52,17 +51,29 @@ class BareKernel {
 // The limits belong to the device, whichever family of kernels the context is forced to use.
 plan::Target own_target(const Context& context) { return plan::make_target(context.facts()); }
 
-constexpr Count gpu_group_size = 256;
+/// How the limit kernels fill a device.
+struct LimitSizes {
+  Count group_size;
+  Count chains;           ///< of multiply-adds in a work-item
+  Count groups_per_unit;  ///< of multiply-adds
+  Count scaled_width;     ///< the floats that a work-item scales at once
+  bool scales_by_cores;   ///< each core takes a few long spans, not a work-group a few vectors each
+};
+
+LimitSizes limit_sizes(const plan::Target& target) {
+  return target.pick(LimitSizes{1, target.vector_registers() * 3 / 4, 64, 16, true},
+                     LimitSizes{256, 8, 32, 4, false});
+}
 
 /// Multiply-adds that keep every compute unit busy for some milliseconds.
 class MultiplyAdds {
  public:
   MultiplyAdds(const Context& context, const plan::Target& target, Type type)
       : width_(target.vector_width(type)),
-        chains_(target.is_cpu() ? target.vector_registers() * 3 / 4 : 8),
+        chains_(limit_sizes(target).chains),
         kernel_(context, "limits/fma.cl", "multiply_adds", type, width_,
-                target.is_cpu() ? 1 : gpu_group_size, {{"CHAINS", chains_}, {"STEPS", steps}}),
-        groups_(target.compute_units() * (target.is_cpu() ? 64 : 32)),
+                limit_sizes(target).group_size, {{"CHAINS", chains_}, {"STEPS", steps}}),
+        groups_(target.compute_units() * limit_sizes(target).groups_per_unit),
         sums_(context, type, row_major, groups_ * kernel_.group_size() * width_, 1) {
     sums_.upload();
   }
@@ -101,14 +112,15 @@ class MultiplyAdds {
 class Scaling {
  public:
   Scaling(const Context& context, const plan::Target& target, double bytes_moved)
-      : width_(target.is_cpu() ? 16 : 4),
+      : width_(limit_sizes(target).scaled_width),
         kernel_(context, "limits/scale.cl", "scale_in_place", Type::float32, width_,
-                target.is_cpu() ? 1 : gpu_group_size),
+                limit_sizes(target).group_size),
         count_(std::max<Count>(1, static_cast<Count>(bytes_moved) / (8 * width_))),
         floats_(Operand(context, Type::float32, row_major, count_, width_).randomize(0, 10)) {
     for (const Count ways : {1, 4, 16}) {
-      const Count span = target.is_cpu() ? plan::divide_up(count_, target.compute_units() * ways)
-                                         : kernel_.group_size() * ways;
+      const Count span = limit_sizes(target).scales_by_cores
+                             ? plan::divide_up(count_, target.compute_units() * ways)
+                             : kernel_.group_size() * ways;
       spans_.push_back(std::min(span, longest_loop * kernel_.group_size()));
     }
   }

@@ -37,7 +37,7 @@ void check_outputs(const Outputs& outputs, const std::vector<Case>& cases) {
     if (std::ranges::count(paths, path) > 1) {
       throw InvalidArgument(fmt::format("two outputs would both be written to {}", path));
     }
-    const formats::OutputFile trial(path);
+    const formats::OutputFile writable(path);
   }
 }
 

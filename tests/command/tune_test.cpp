@@ -1,6 +1,6 @@
 #include <cltile/cltile.hpp>
+#include <nlohmann/json.hpp>
 
-#include "host/runtime/tuning_file.hpp"
 #include "tests/command/process.hpp"
 
 namespace cltile::test {
@@ -10,9 +10,7 @@ using testing::HasSubstr;
 
 class TuneCommand : public CommandTest {
  protected:
-  std::vector<runtime::TuningEntry> entries(const std::string& name = "t.json") const {
-    return runtime::parse_tuning(folder.read(name));
-  }
+  nlohmann::json entries() const { return nlohmann::json::parse(folder.read("t.json"))["entries"]; }
 
   // A run makes at least one trial, however short its time.
   const std::string one_trial = "cltile tune --type float --size 128 --seconds 1e-9 ";
@@ -22,17 +20,17 @@ TEST_F(TuneCommand, ResumesWhereItStopped) {
   const Outcome first = run(one_trial + "-o t.json");
   EXPECT_EQ(first.status, 0);
   EXPECT_THAT(first.err, HasSubstr("run tune again"));
-  ASSERT_EQ(entries().at(0).trials.size(), 1);
-  EXPECT_EQ(entries()[0].device, find_device().facts.name);
+  ASSERT_EQ(entries().at(0).at("trials").size(), 1);
+  EXPECT_EQ(entries()[0]["device"], find_device().facts.name);
 
   output_of(one_trial + "-o t.json");
-  const auto trials = entries().at(0).trials;
+  const auto trials = entries().at(0).at("trials");
   ASSERT_EQ(trials.size(), 2);
-  EXPECT_NE(trials[0].blocking, trials[1].blocking);
-  EXPECT_GT(trials[1].speedup, 0);
+  EXPECT_NE(trials[0].at("parameters"), trials[1].at("parameters"));
+  EXPECT_GT(trials[1].at("speedup").get<double>(), 0);
 
   output_of(one_trial + "-o t.json --restart");
-  EXPECT_EQ(entries().at(0).trials.size(), 1);
+  EXPECT_EQ(entries().at(0).at("trials").size(), 1);
 }
 
 TEST_F(TuneCommand, AnInterruptLeavesAWholeFile) {
@@ -66,10 +64,13 @@ TEST_F(TuneCommand, KeepsWhatIsNotItsOwn) {
   expect_failure(one_trial + "-o t.json", 2, "not JSON");
   EXPECT_EQ(folder.read("t.json"), "notes");
 
-  const runtime::TuningEntry other{.device = "Another GPU", .blocking = {.depth = 3}};
-  folder.write("t.json", runtime::format_tuning({&other, 1}));
+  const std::string other = R"({"device": "Another GPU", "driver": "", "kernels": "cpu",
+                                "type": "float", "parameters": {"depth": 3}, "trials": []})";
+  folder.write("t.json",
+               R"({"format": "cltile-tuning", "version": 1, "entries": [)" + other + "]}");
   output_of(one_trial + "-o t.json --restart");
-  EXPECT_THAT(entries(), testing::ElementsAre(other, testing::_));
+  ASSERT_EQ(entries().size(), 2);
+  EXPECT_EQ(entries()[0], nlohmann::json::parse(other));
 }
 
 TEST_F(TuneCommand, RefusesBadUsage) {

@@ -181,14 +181,14 @@ TEST(LargeBuffers, OnlyIntelsGpusBeforeXeHpcNeedTheOption) {
   EXPECT_THAT(names, ElementsAre("UHD 630", "Iris Xe", "Arc A770", "Meteor Lake"));
 }
 
-// The device poses as such a GPU with a limit of 4 MiB, and `large` is past that.
+// The device is given the facts of such a GPU, with a limit of 4 MiB, and `large` is past that.
 class LargeBuffer : public Driver {
  protected:
   static constexpr std::size_t limit = 4 << 20;
 
   LargeBuffer() { driver.large_buffer = large.buffer(); }
 
-  static Context posing(const ContextOptions& options = {}) {
+  static Context like_that_gpu(const ContextOptions& options = {}) {
     Context context = falling_back(options);
     DeviceFacts& facts = Internals(context).facts();
     facts.vendor = Vendor::intel;
@@ -203,7 +203,7 @@ class LargeBuffer : public Driver {
 };
 
 TEST_F(LargeBuffer, OnlyCallsThatHaveOnePayForIt) {
-  const Context context = posing();
+  const Context context = like_that_gpu();
   expect_exact_product(context);
   EXPECT_THAT(driver.built_for_large_buffers, IsEmpty());
   gemm(context, 2, product.a, product.b, -1, large);
@@ -213,13 +213,13 @@ TEST_F(LargeBuffer, OnlyCallsThatHaveOnePayForIt) {
 
 TEST_F(LargeBuffer, AFallbackReachesItToo) {
   driver.on_create = refusing("gemm_cpu", CL_INVALID_KERNEL);
-  gemm(posing(), 2, product.a, product.b, -1, large);
+  gemm(like_that_gpu(), 2, product.a, product.b, -1, large);
   EXPECT_EQ(large.read(), product.expected);
 }
 
 #ifdef CLTILE_WITH_CLBLAST
 TEST_F(LargeBuffer, ClblastNeverSeesIt) {
-  gemm(posing({.kernels = Kernels::clblast}), 2, product.a, product.b, -1, large);
+  gemm(like_that_gpu({.kernels = Kernels::clblast}), 2, product.a, product.b, -1, large);
   EXPECT_EQ(large.read(), product.expected);
 }
 #endif
@@ -238,7 +238,7 @@ TEST_F(LargeBuffer, ABundleServesItOnlyIfItWasCompiledWithTheOption) {
                                                   compiler.binary_of(kernel)};
   const auto fill_from_bundle = [&] {
     const std::string bytes = runtime::encode_bundle(bundle);
-    fill(posing({.bundle = std::as_bytes(std::span(bytes)), .no_compile = true}), 7, large);
+    fill(like_that_gpu({.bundle = std::as_bytes(std::span(bytes)), .no_compile = true}), 7, large);
   };
   EXPECT_ERROR(fill_from_bundle(), BuildError, "--options=-cl-intel-greater-than-4GB");
   bundle.options = plan::large_buffer_option;

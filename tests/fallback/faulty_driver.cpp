@@ -2,8 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "host/plan/target.hpp"
-#include "host/runtime/opencl.hpp"
+#include "host/internals.hpp"
 #include "tests/support/scoped_variable.hpp"
 
 namespace cltile::test {

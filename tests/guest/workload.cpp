@@ -1,6 +1,6 @@
 #include "tests/guest/workload.hpp"
 
-#include "host/runtime/opencl.hpp"
+#include "host/internals.hpp"
 
 namespace cltile::test {
 

@@ -1,7 +1,7 @@
 // Queues and user events in the shared context.
 #pragma once
 
-#include "host/runtime/opencl.hpp"
+#include "host/internals.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {

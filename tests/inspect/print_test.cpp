@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <sstream>
 
-#include "host/runtime/opencl.hpp"
+#include "host/internals.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
