@@ -1,3 +1,5 @@
+#include <cltile/c/scratch.h>
+
 #include "host/core/c_shim.hpp"
 
 namespace cltile::c {
@@ -45,4 +47,18 @@ void cltile_context_destroy(cltile_context* context) { delete context; }
 
 cl_command_queue cltile_context_queue(const cltile_context* context) {
   return context == nullptr ? nullptr : context->context.queue();
+}
+
+size_t cltile_scratch_size(const cltile_context* context) {
+  return context == nullptr ? 0 : context->context.scratch_size();
+}
+
+cltile_status cltile_reserve_scratch(cltile_context* context, size_t bytes) {
+  namespace c = cltile::c;
+  return c::guarded([&] { c::required(context, "context").context.reserve_scratch(bytes); });
+}
+
+cltile_status cltile_release_scratch(cltile_context* context) {
+  namespace c = cltile::c;
+  return c::guarded([&] { c::required(context, "context").context.release_scratch(); });
 }

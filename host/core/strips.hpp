@@ -1,18 +1,41 @@
 // A view's memory as the rectangles that OpenCL's transfers and copies take.
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "host/core/footprint.hpp"
 
 namespace cltile::ops {
 
-/// `count` runs of `width` bytes: one rectangular OpenCL transfer.
+/// `count` runs of `width` bytes. One run is a plain OpenCL transfer, and more are a rectangle.
 struct Strip {
+  using Triple = std::array<std::size_t, 3>;
+
   std::size_t device_start, host_start, width, count, device_pitch, host_pitch;
+
+  Triple device_origin() const {
+    return {device_start % device_pitch, device_start / device_pitch};
+  }
+  Triple host_origin() const { return {host_start % host_pitch, host_start / host_pitch}; }
+  Triple region() const { return {width, count, 1}; }
 };
 
 /// Covers the view with as few strips as its strides allow. The host side is in address order.
-template <class Visit>
-void for_each_strip(const View& view, const Visit& visit) {
+template <class Transfer>
+void for_each_strip(const View& view, const Transfer& transfer) {
+  const auto visit = [&](Strip strip) {
+    // The last run goes alone, because some drivers want a whole pitch after a rectangle's last
+    // row.
+    const bool has_gaps = strip.device_pitch != strip.width || strip.host_pitch != strip.width;
+    Strip rectangle = strip;
+    rectangle.count = has_gaps ? strip.count - 1 : 0;
+    if (rectangle.count > 0) transfer(rectangle);
+    strip.device_start += rectangle.count * strip.device_pitch;
+    strip.host_start += rectangle.count * strip.host_pitch;
+    strip.width *= std::exchange(strip.count, 1) - rectangle.count;
+    transfer(strip);
+  };
   const std::size_t size = size_of(view.type());
   const std::size_t start = view.offset() * size;
   const std::size_t line = line_length(view) * size;

@@ -6,26 +6,16 @@ namespace cltile::ops {
 namespace {
 
 void copy_strip(runtime::Call& call, cl_mem from, cl_mem to, const Strip& strip) {
-  const bool solid = strip.device_pitch == strip.width && strip.host_pitch == strip.width;
-  // As in a transfer, a rectangle's last run goes alone.
-  const std::size_t pitched = solid ? 0 : strip.count - 1;
-  if (pitched > 0) {
-    const auto origin = [](std::size_t start, std::size_t pitch) {
-      return std::array<std::size_t, 3>{start % pitch, start / pitch, 0};
-    };
-    const std::array<std::size_t, 3> region{strip.width, pitched, 1};
-    call.enqueue("clEnqueueCopyBufferRect", [&](cl_command_queue queue, runtime::Order order) {
-      return clEnqueueCopyBufferRect(
-          queue, from, to, origin(strip.device_start, strip.device_pitch).data(),
-          origin(strip.host_start, strip.host_pitch).data(), region.data(), strip.device_pitch, 0,
-          strip.host_pitch, 0, order.wait_count, order.wait_list, order.event);
-    });
-  }
-  call.enqueue("clEnqueueCopyBuffer", [&](cl_command_queue queue, runtime::Order order) {
-    return clEnqueueCopyBuffer(queue, from, to, strip.device_start + pitched * strip.device_pitch,
-                               strip.host_start + pitched * strip.host_pitch,
-                               (strip.count - pitched) * strip.width, order.wait_count,
-                               order.wait_list, order.event);
+  const char* name = strip.count == 1 ? "clEnqueueCopyBuffer" : "clEnqueueCopyBufferRect";
+  call.enqueue(name, [&](cl_command_queue queue, runtime::Order order) {
+    if (strip.count == 1) {
+      return clEnqueueCopyBuffer(queue, from, to, strip.device_start, strip.host_start, strip.width,
+                                 order.wait_count, order.wait_list, order.event);
+    }
+    return clEnqueueCopyBufferRect(queue, from, to, strip.device_origin().data(),
+                                   strip.host_origin().data(), strip.region().data(),
+                                   strip.device_pitch, 0, strip.host_pitch, 0, order.wait_count,
+                                   order.wait_list, order.event);
   });
 }
 

@@ -35,7 +35,6 @@ void Choice::pass_over(std::string_view name, std::string_view kind) {
 }
 
 void Choice::finish() const {
-  constexpr std::size_t no_line = ContentError::no_line;
   if (matches_ == 1) {
     rethrow_fault();
     if (wanted_.empty() && others_.count > 0) {
@@ -44,18 +43,17 @@ void Choice::finish() const {
     return;
   }
   if (matrices_.count == 0) {
-    throw ContentError(no_line, "the file holds no matrix{}{}", others_.count > 0 ? ", only " : "",
+    throw ContentError("the file holds no matrix{}{}", others_.count > 0 ? ", only " : "",
                        others_.listed());
   }
   if (wanted_.empty()) {
-    throw ContentError(no_line, "the file holds {} matrices: {}; name one, as in {}:{}",
-                       matrices_.count, matrices_.listed(), destination_.name(), example_);
+    throw ContentError("the file holds {} matrices: {}; name one, as in {}:{}", matrices_.count,
+                       matrices_.listed(), destination_.name(), example_);
   }
   if (matches_ > 1) {
-    throw ContentError(no_line, "the file holds {} matrices named {}; save only one", matches_,
-                       wanted_);
+    throw ContentError("the file holds {} matrices named {}; save only one", matches_, wanted_);
   }
-  throw ContentError(no_line, "{}; the file's matrices are: {}",
+  throw ContentError("{}; the file's matrices are: {}",
                      kind_of_wanted_.empty()
                          ? fmt::format("nothing is named {}", wanted_)
                          : fmt::format("{} is a {}, not a matrix", wanted_, kind_of_wanted_),

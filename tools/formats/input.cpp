@@ -41,8 +41,7 @@ std::streamsize Input::xsgetn(char* out, std::streamsize count) {
 std::size_t read_bytes(std::istream& stream, std::span<char> buffer) {
   stream.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
   if (stream.bad()) {
-    throw ContentError(ContentError::no_line, "cannot read: {}",
-                       std::generic_category().message(errno));
+    throw ContentError("cannot read: {}", std::generic_category().message(errno));
   }
   return stream.gcount();
 }

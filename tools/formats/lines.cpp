@@ -54,8 +54,7 @@ std::string Lines::read_block() {
   std::string block = std::exchange(partial_line_, {});
   while (stream_.good()) {
     const std::size_t start = block.size();
-    if (start > longest_line)
-      throw ContentError(ContentError::no_line, "a line is over 1 GiB long");
+    if (start > longest_line) throw ContentError("a line is over 1 GiB long");
     block.resize(start + (at_start_ ? first_read_size : later_read_size));
     block.resize(start + read_bytes(stream_, std::span(block).subspan(start)));
     const std::string_view fresh = std::string_view(block).substr(start);

@@ -19,20 +19,18 @@ constexpr std::size_t most_layers = 4;
 
 void refuse_name(const Location& location) {
   if (location.matrix.empty()) return;
-  throw ContentError(ContentError::no_line, "its format has no names, so leave out :{}",
-                     location.matrix);
+  throw ContentError("its format has no names, so leave out :{}", location.matrix);
 }
 
 void refuse_unread_formats(std::string_view start, const std::string& name) {
   if (start.empty()) throw ContentError(1, "the file is empty");
   if (start.starts_with("Octave-1-") || start.starts_with("\x89HDF")) {
     throw ContentError(
-        ContentError::no_line,
         "Octave's binary format and plain HDF5 are not read; in Octave, save with -v7");
   }
   const std::string lower = lower_case(name);
   if (looks_like_archive(start) && (lower.ends_with(".xlsx") || lower.ends_with(".ods"))) {
-    throw ContentError(ContentError::no_line, "a spreadsheet is not read; save its sheet as CSV");
+    throw ContentError("a spreadsheet is not read; save its sheet as CSV");
   }
 }
 
@@ -74,7 +72,7 @@ void Reader::read_layer(const Source& source, const Location& location) try {
 
 void Reader::read_packed(Input& input, const Location& location, const Destination& destination) {
   if (++depth_ > most_layers) {
-    throw ContentError(ContentError::no_line, "it is packed more than {} times over", most_layers);
+    throw ContentError("it is packed more than {} times over", most_layers);
   }
   if (looks_compressed(input.start())) {
     read_layer(decompressed(input), location);
@@ -90,9 +88,9 @@ void Reader::read_mat_stream(Input& input, MatVersion version, const Location& l
   if (is_on_disk_ && depth_ == 0)
     return read_mat(location.file, version, location.matrix, limit_, destination);
   if (version.kind == MatVersion::hdf5) {
-    throw ContentError(ContentError::no_line,
-                       "a .mat file of version 7.3 is not read from a pipe or an archive; save it "
-                       "as a file of its own");
+    throw ContentError(
+        "a .mat file of version 7.3 is not read from a pipe or an archive; save it "
+        "as a file of its own");
   }
   read_mat(MemoryFile(input).path(), version, location.matrix, limit_, destination);
 }

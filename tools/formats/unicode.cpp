@@ -16,7 +16,7 @@ class Transcoder {
   Transcoder(std::istream& stream, const char* encoding)
       : stream_(stream), encoding_(encoding), converter_(iconv_open("UTF-8", encoding)) {
     if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw ContentError(ContentError::no_line, "this system cannot decode {}", encoding);
+      throw ContentError("this system cannot decode {}", encoding);
     }
   }
   Transcoder(const Transcoder&) = delete;
@@ -43,8 +43,7 @@ class Transcoder {
     iconv(converter_, &in, &left, &out, &room);
     // A block may end inside a character, but the file may not.
     if (left > 0 && (errno != EINVAL || !stream_.good())) {
-      throw ContentError(ContentError::no_line, "the file starts as {}, but is not valid in it",
-                         encoding_);
+      throw ContentError("the file starts as {}, but is not valid in it", encoding_);
     }
     wide_.erase(0, wide_.size() - left);
     unread_ = {narrow_.data(), out};

@@ -83,7 +83,7 @@ bool could_pass_for_header(const HostMatrix& matrix, char delimiter) {
 void write_table(const HostMatrix& matrix, char delimiter, const Sink& sink) {
   const Shape& shape = matrix.shape();
   if (shape.count() == 0) {
-    throw ContentError(ContentError::no_line, "text cannot hold an empty matrix; write .npy");
+    throw ContentError("text cannot hold an empty matrix; write .npy");
   }
   if (shape.is_batch) sink(fmt::format("{}{}\n", batch_comment, shape.batch));
   if (!shape.is_batch && could_pass_for_header(matrix, delimiter)) sink("0.");  // 0.0 is data
@@ -98,8 +98,7 @@ void write_table(const HostMatrix& matrix, char delimiter, const Sink& sink) {
 void write_matrix_market(const HostMatrix& matrix, const Sink& sink) {
   const Shape& shape = matrix.shape();
   if (shape.batch != 1) {
-    throw ContentError(ContentError::no_line,
-                       "Matrix Market cannot hold a batch of {} matrices; write .npy", shape.batch);
+    throw ContentError("Matrix Market cannot hold a batch of {} matrices; write .npy", shape.batch);
   }
   sink(fmt::format("%%MatrixMarket matrix array {} general\n{} {}\n",
                    is_complex(shape.type) ? "complex" : "real", shape.rows, shape.cols));

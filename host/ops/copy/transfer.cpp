@@ -16,30 +16,15 @@ namespace {
 template <class Byte, class Whole, class Rectangle>
 void enqueue_strip(Call& call, cl_mem buffer, Byte* host, const Strip& strip, const char* name,
                    Whole whole, Rectangle rectangle) {
-  const auto plain = [&](std::size_t first_run, std::size_t runs) {
-    call.enqueue(name, [&](cl_command_queue queue, runtime::Order order) {
-      return whole(queue, buffer, CL_FALSE, strip.device_start + first_run * strip.device_pitch,
-                   runs * strip.width, host + strip.host_start + first_run * strip.host_pitch,
-                   order.wait_count, order.wait_list, order.event);
-    });
-  };
-  if (strip.device_pitch == strip.width && strip.host_pitch == strip.width) {
-    plain(0, strip.count);
-    return;
-  }
-  // The last run goes alone, because some drivers want a whole pitch after a rectangle's last row.
-  if (strip.count > 1) {
-    const std::array<std::size_t, 3> device_origin{strip.device_start % strip.device_pitch,
-                                                   strip.device_start / strip.device_pitch, 0};
-    const std::array<std::size_t, 3> host_origin{};
-    const std::array<std::size_t, 3> region{strip.width, strip.count - 1, 1};
-    call.enqueue(name, [&](cl_command_queue queue, runtime::Order order) {
-      return rectangle(queue, buffer, CL_FALSE, device_origin.data(), host_origin.data(),
-                       region.data(), strip.device_pitch, 0, strip.host_pitch, 0,
-                       host + strip.host_start, order.wait_count, order.wait_list, order.event);
-    });
-  }
-  plain(strip.count - 1, 1);
+  call.enqueue(name, [&](cl_command_queue queue, runtime::Order order) {
+    if (strip.count == 1) {
+      return whole(queue, buffer, CL_FALSE, strip.device_start, strip.width,
+                   host + strip.host_start, order.wait_count, order.wait_list, order.event);
+    }
+    return rectangle(queue, buffer, CL_FALSE, strip.device_origin().data(), Strip::Triple{}.data(),
+                     strip.region().data(), strip.device_pitch, 0, strip.host_pitch, 0,
+                     host + strip.host_start, order.wait_count, order.wait_list, order.event);
+  });
 }
 
 template <class Byte, class... Functions>

@@ -34,7 +34,7 @@ struct EntryBlock {
 };
 
 [[noreturn]] void refuse_value(std::string_view text) {
-  throw ContentError(ContentError::no_line, "{}",
+  throw ContentError("{}",
                      text.empty() ? "the entry lacks a value" : why_not_a_number(take_word(text)));
 }
 
@@ -59,7 +59,7 @@ void parse_entry(std::string_view line, const MarketHeader& header, EntryBlock& 
   block.underflows += underflowed({value_start, line.data()}, {real, imaginary});
   skip_blanks(line);
   if (!is_market_comment(line)) {
-    throw ContentError(ContentError::no_line, "{} follows a complete entry", excerpt(line));
+    throw ContentError("{} follows a complete entry", excerpt(line));
   }
   block.entries.push_back({{real, imaginary}, block.lines});
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t mat_header_size = 128;
 
 ContentError damaged_mat() {
-  return {ContentError::no_line, "the file is truncated or damaged: its data and sizes disagree"};
+  return {"the file is truncated or damaged: its data and sizes disagree"};
 }
 
 template <class T = std::uint32_t>

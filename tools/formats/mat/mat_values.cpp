@@ -8,7 +8,7 @@ namespace cltile::formats {
 namespace {
 
 void require_sound(bool condition) {
-  if (!condition) throw ContentError(ContentError::no_line, "the variable's values are damaged");
+  if (!condition) throw ContentError("the variable's values are damaged");
 }
 
 template <class T>

@@ -28,8 +28,7 @@ MemoryFile::MemoryFile(std::istream& stream) : file_(open_in_memory(), std::fclo
     std::fwrite(block.data(), 1, read_bytes(stream, block), file_.get());
   }
   if (!file_ || std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0) {
-    throw ContentError(ContentError::no_line,
-                       "cannot hold it in memory: {}; save it as a file of its own",
+    throw ContentError("cannot hold it in memory: {}; save it as a file of its own",
                        std::generic_category().message(errno));
   }
 }

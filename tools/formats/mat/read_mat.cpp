@@ -22,8 +22,8 @@ void keep_complaint(int level, char* message) {
 void require_of_matio(bool condition) {
   if (condition) return;
   const std::string_view cause = matio_complaint;
-  throw ContentError(ContentError::no_line, "the file is truncated or damaged{}{}",
-                     cause.empty() ? "" : ": ", printable(cause.substr(0, cause.find('\n'))));
+  throw ContentError("the file is truncated or damaged{}{}", cause.empty() ? "" : ": ",
+                     printable(cause.substr(0, cause.find('\n'))));
 }
 
 /// Empty for a class that holds numbers.

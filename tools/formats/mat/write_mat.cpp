@@ -58,8 +58,7 @@ void write_mat(const HostMatrix& matrix, std::string_view name, const Sink& sink
   const std::size_t size = head.size() + parts * (8 + part_size + mat_padding(part_size).size());
   if (std::max({size, shape.rows, shape.cols, shape.batch}) >
       std::numeric_limits<std::int32_t>::max()) {
-    throw ContentError(ContentError::no_line,
-                       "a .mat file is written only below 2 GiB; write .npy");
+    throw ContentError("a .mat file is written only below 2 GiB; write .npy");
   }
 
   std::string header = fmt::format("{:<124}", "MATLAB 5.0 MAT-file, written by cltile");

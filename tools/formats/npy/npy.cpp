@@ -40,10 +40,10 @@ const Decoder& find_decoder(std::string_view dtype) {
       decoder_for<std::int64_t>("i8"), decoder_for<std::uint64_t>("u8")};
   const Decoder* const found = std::ranges::find(decoders, dtype, &Decoder::dtype);
   if (found != std::end(decoders)) return *found;
-  throw ContentError(ContentError::no_line,
-                     "the dtype {} is not read; save integers, float16, float32, float64, "
-                     "complex64 or complex128",
-                     excerpt(dtype));
+  throw ContentError(
+      "the dtype {} is not read; save integers, float16, float32, float64, "
+      "complex64 or complex128",
+      excerpt(dtype));
 }
 
 /// Reads elements from `first` on until `buffer` is full.
@@ -51,8 +51,7 @@ void read_elements(std::istream& stream, std::span<char> buffer, std::size_t fir
                    std::size_t element_size, const Shape& shape) {
   const std::size_t got = read_bytes(stream, buffer);
   if (got == buffer.size()) return;
-  throw ContentError(ContentError::no_line,
-                     "the file is truncated: it holds {} of the {} elements that it declares",
+  throw ContentError("the file is truncated: it holds {} of the {} elements that it declares",
                      first + got / element_size, shape.count());
 }
 
@@ -115,10 +114,10 @@ void read_npy(std::istream& stream, Destination& destination) {
     convert_elements(stream, header, decoder, matrix);
   }
   if (stream.peek() != std::istream::traits_type::eof()) {
-    throw ContentError(ContentError::no_line,
-                       "more data follows the {} elements that the file declares: it is damaged, "
-                       "or holds several arrays; save each in a file of its own",
-                       shape.count());
+    throw ContentError(
+        "more data follows the {} elements that the file declares: it is damaged, "
+        "or holds several arrays; save each in a file of its own",
+        shape.count());
   }
 }
 

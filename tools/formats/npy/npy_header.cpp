@@ -19,7 +19,7 @@ constexpr std::size_t longest_npy_header = 1 << 16;
 std::string read_header_part(std::istream& stream, std::size_t size) {
   std::string bytes(size, '\0');
   if (read_bytes(stream, bytes) != size) {
-    throw ContentError(ContentError::no_line, "the file is truncated inside its .npy header");
+    throw ContentError("the file is truncated inside its .npy header");
   }
   return bytes;
 }
@@ -28,11 +28,11 @@ std::string read_dictionary(std::istream& stream) {
   std::string magic(npy_magic.size(), '\0');
   magic.resize(read_bytes(stream, magic));
   if (!npy_magic.starts_with(magic)) {
-    throw ContentError(ContentError::no_line, "not a .npy file: it starts with {}", excerpt(magic));
+    throw ContentError("not a .npy file: it starts with {}", excerpt(magic));
   }
   const int version = static_cast<unsigned char>(read_header_part(stream, 2)[0]);
   if (version < 1 || version > 3) {
-    throw ContentError(ContentError::no_line, ".npy version {} is not read, only 1 to 3", version);
+    throw ContentError(".npy version {} is not read, only 1 to 3", version);
   }
   std::size_t size = 0;
   for (int shift = 0; const char byte : read_header_part(stream, version == 1 ? 2 : 4)) {
@@ -40,13 +40,13 @@ std::string read_dictionary(std::istream& stream) {
     shift += 8;
   }
   if (size > longest_npy_header) {
-    throw ContentError(ContentError::no_line, "a .npy header of {} bytes is not a matrix's", size);
+    throw ContentError("a .npy header of {} bytes is not a matrix's", size);
   }
   return read_header_part(stream, size);
 }
 
 ContentError damaged_entry(std::string_view key) {
-  return {ContentError::no_line, "the .npy header has no valid '{}'", key};
+  return {"the .npy header has no valid '{}'", key};
 }
 
 /// The dictionary's text from the value of `key` onwards.
@@ -69,8 +69,7 @@ std::string_view enclosed(std::string_view text, char closing, std::string_view 
 
 void parse_dtype(std::string_view value, NpyHeader& header) {
   if (value.starts_with('[')) {
-    throw ContentError(ContentError::no_line,
-                       "a structured array is not a matrix; save an array of plain numbers");
+    throw ContentError("a structured array is not a matrix; save an array of plain numbers");
   }
   if (!value.starts_with('\'') && !value.starts_with('"')) throw damaged_entry("descr");
   std::string_view dtype = enclosed(value, value.front(), "descr");
@@ -79,9 +78,9 @@ void parse_dtype(std::string_view value, NpyHeader& header) {
     dtype.remove_prefix(1);
   }
   if (dtype.starts_with('O')) {
-    throw ContentError(ContentError::no_line,
-                       "an object array holds pickled Python, which is not read; save "
-                       "array.astype(float)");
+    throw ContentError(
+        "an object array holds pickled Python, which is not read; save "
+        "array.astype(float)");
   }
   header.dtype = dtype;
   for (const Type type : all_types) {

@@ -38,7 +38,7 @@ class ArchiveCalls {
     if (thrown_) std::rethrow_exception(thrown_);
     if (result >= ARCHIVE_OK) return result;
     const char* const cause = archive_error_string(get());
-    throw ContentError(ContentError::no_line, "{}: {}", trouble_,
+    throw ContentError("{}: {}", trouble_,
                        printable(cause != nullptr ? cause : "it is damaged or truncated"));
   }
 

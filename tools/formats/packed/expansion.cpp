@@ -71,10 +71,10 @@ void ExpansionLimit::grant(std::size_t elements) {
 
 void ExpansionLimit::check() const {
   if (!is_passed_) return;
-  throw ContentError(ContentError::no_line,
-                     "the file expands past the limit of {} MiB plus {} times its packed size; if "
-                     "that is right, unpack it first or save it without compression",
-                     slack_ >> 20, usual_ratio);
+  throw ContentError(
+      "the file expands past the limit of {} MiB plus {} times its packed size; if "
+      "that is right, unpack it first or save it without compression",
+      slack_ >> 20, usual_ratio);
 }
 
 }  // namespace cltile::formats

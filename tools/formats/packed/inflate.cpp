@@ -49,8 +49,8 @@ class Inflater {
     const int status = inflate(&stream_, Z_NO_FLUSH);
     is_complete_ = status == Z_STREAM_END;
     if (status == Z_OK || is_complete_) return;
-    if (status == Z_BUF_ERROR) throw ContentError(ContentError::no_line, "the file is truncated");
-    throw ContentError(ContentError::no_line, "the file is damaged: {}",
+    if (status == Z_BUF_ERROR) throw ContentError("the file is truncated");
+    throw ContentError("the file is damaged: {}",
                        stream_.msg != nullptr ? stream_.msg : zError(status));
   }
 

@@ -1,3 +1,4 @@
+#include <cltile/compare.hpp>
 #include <cltile/print.hpp>
 #include <sstream>
 
@@ -34,4 +35,16 @@ cltile_status cltile_print(cltile_context* context, FILE* out, const cltile_matr
 cltile_status cltile_print_vector(cltile_context* context, FILE* out, const cltile_vector* vector,
                                   const cltile_print_options* options) {
   return cltile::c::print_to_file(context, out, vector, options);
+}
+
+cltile_status cltile_compare(cltile_context* context, const cltile_matrix* a,
+                             const cltile_matrix* b, double tolerance,
+                             cltile_comparison* comparison) {
+  using cltile::c::required;
+  return cltile::c::guarded([&] {
+    cltile_comparison& result = required(comparison, "compare: comparison");
+    result = cltile::compare(required(context, "context").context, required(a, "compare: a"),
+                             required(b, "compare: b"),
+                             tolerance < 0 ? std::nullopt : std::optional(tolerance));
+  });
 }
