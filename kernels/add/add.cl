@@ -8,16 +8,18 @@
 #include "common/coverage.cl"
 #include "common/epilogue.cl"
 #include "common/gather.cl"
+#include "common/prefetch.cl"
 #include "common/sweep.cl"
 
 typedef struct {
   Matrix a, b, c;
   Epilogue epilogue;
-  bool reads_a;
+  bool reads_a, streams;
 } Sum;
 
 INLINE element_v term_v(Matrix m, int row, int col) {
   if (m.row_step == 0) return broadcast(read(m, 0, col));
+  prefetch_line(address_of(m, row, col) + 2048 / sizeof(stored));
   return conjugate_if_v(m.conjugate, load_apart_v(address_of(m, row, col), m.row_step, WIDTH));
 }
 
@@ -32,12 +34,36 @@ INLINE void add_element(const Sum* sum, int row, int col, bool is_real) {
   write(sum->c, row, col, is_real ? from_part(real_part(c)) : c);
 }
 
+// An ordinary store first reads its cache line, which is a quarter of a large sum's traffic.
+#if defined(__x86_64__) && WIDTH > 1 && PRECISION != 16 && !EMULATED && !COMPLEX
+#define CAN_STREAM 1
+#define stream_v(address, x) __builtin_nontemporal_store(x, (__global real_v*)(address))
+#define end_streaming() __builtin_ia32_sfence()
+#else
+#define CAN_STREAM 0
+#define stream_v store_v
+#define end_streaming()
+#endif
+
+INLINE element_v sum_v(const Sum* sum, int row, int col) {
+  const element_v a = sum->reads_a ? term_v(sum->a, row, col) : zero_v();
+  const element_v b = sum->epilogue.reads_old ? term_v(sum->b, row, col) : zero_v();
+  return blend_v(&sum->epilogue, a, b);
+}
+
 INLINE void add_rows(const Sum* sum, int row, int end, int col) {
+  if (CAN_STREAM && sum->streams) {
+    NO_UNROLL for (; row < end && (size_t)address_of(sum->c, row, col) % sizeof(real_v) != 0;
+                   ++row) {
+      add_element(sum, row, col, false);
+    }
+    NO_UNROLL for (; row + WIDTH <= end; row += WIDTH) {
+      stream_v(address_of(sum->c, row, col), sum_v(sum, row, col));
+    }
+  }
   if (WIDTH > 1 && sum->c.row_step == 1) {
     NO_UNROLL for (; row + WIDTH <= end; row += WIDTH) {
-      const element_v a = sum->reads_a ? term_v(sum->a, row, col) : zero_v();
-      const element_v b = sum->epilogue.reads_old ? term_v(sum->b, row, col) : zero_v();
-      store_v(address_of(sum->c, row, col), blend_v(&sum->epilogue, a, b));
+      store_v(address_of(sum->c, row, col), sum_v(sum, row, col));
     }
   }
   NO_UNROLL for (; row < end; ++row) add_element(sum, row, col, false);
@@ -47,8 +73,8 @@ KERNEL add_matrices(ADD_PARAMETERS) {
   const Share share = share_of(sweep, c_shape);
   const Epilogue epilogue = open_epilogue(alpha, beta);
   for (int item = share.item; item < share.item_end; ++item) {
-    const Sum sum = {OPEN(a, item), OPEN(b, item), OPEN(c, item), epilogue,
-                     !is_zero(epilogue.alpha)};
+    const Sum sum = {
+        OPEN(a, item), OPEN(b, item), OPEN(c, item), epilogue, !is_zero(epilogue.alpha), streams};
     for (int col = share.col; col < share.col_end; ++col) {
       int row = first_row_in(coverage.region, col, share.row, share.row_end);
       int end = end_row_in(coverage.region, col, share.row, share.row_end);
@@ -60,4 +86,5 @@ KERNEL add_matrices(ADD_PARAMETERS) {
       add_rows(&sum, row, end, col);
     }
   }
+  if (streams) end_streaming();
 }

@@ -80,6 +80,15 @@ INLINE Tile tile_of(Shape c, GemmCut cut, int band, int piece, int pieces) {
   return tile;
 }
 
+// Reading a triangle's narrow A takes long beside multiplying it, so where A has no gaps the next
+// range of k is fetched meanwhile.
+INLINE Prefetch next_range_of(const Product* product, Matrix a, int cols, GemmCut cut) {
+  const bool pays = region_of(product) != whole && a.row_step == 1 && a.col_step == a.rows &&
+                    a.rows <= cut.block_rows && a.rows == cols;
+  return prefetch_in_shares(address_of(a, 0, a.cols), pays ? a.rows * a.cols * STORED_BYTES : 0,
+                            divide_up(cols, COLUMNS));
+}
+
 INLINE void multiply_tile(const Product* product, Tile tile, GemmCut cut, Workspace workspace,
                           Prefetch next_a, Prefetch next_b) {
   const int row = tile.row, col = tile.col, rows = tile.rows, cols = tile.cols;
@@ -94,6 +103,7 @@ INLINE void multiply_tile(const Product* product, Tile tile, GemmCut cut, Worksp
     const Matrix a = block(product->a, 0, p, product->a.rows, strip.depth);
     const __global real* columns =
         take_b(&strip, block(product->b, p, col, strip.depth, cols), cut, workspace);
+    Prefetch next_range = next_range_of(product, a, cols, cut);
     for (int top = 0; top < rows; top += cut.block_rows) {
       take_a(&strip, a, row + top, min(cut.block_rows, rows - top), cut, workspace);
       for (int left = 0; left < cols; left += strip.cols) {
@@ -104,6 +114,7 @@ INLINE void multiply_tile(const Product* product, Tile tile, GemmCut cut, Worksp
           prefetch_share(&next_a);
           prefetch_share(&next_b);
         }
+        prefetch_share(&next_range);
         if (meets_region(region_of(product), strip.row, strip.col, strip.rows, strip.cols)) {
           multiply_strip(product, &strip);
         }

@@ -8,7 +8,7 @@
 #include "common/prefetch.cl"
 #include "common/sweep.cl"
 
-#define AHEAD (1024 / (int)sizeof(stored))
+#define AHEAD (2048 / (int)sizeof(stored))
 
 // Both are one column, without gaps, of at least WIDTH elements.
 INLINE element dot_of_columns(Matrix a, Matrix b) {

@@ -14,7 +14,9 @@
 #include "host/ops/gemm/plan_pairs.hpp"
 #include "host/ops/rank1/plan.hpp"
 #include "host/ops/refine/plan.hpp"
+#include "host/ops/row_dots/plan.hpp"
 #include "host/ops/svd/plan.hpp"
+#include "host/ops/update_inverse/plan.hpp"
 #include "host/plan/gpu_pace.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
@@ -117,6 +119,34 @@ TEST_P(GpuPlans, ProductsFitTheDeviceAndTheCatalogue) {
       expect_to_fit(plan, catalogue);
       EXPECT_LE(plan.sums_bytes + plan.workspace_bytes, gemm_scratch_limit);
       EXPECT_EQ(divide_up(problem.k(), plan.cut.part_depth), plan.cut.parts) << "an empty part";
+    }
+  }
+}
+
+TEST_P(GpuPlans, ALargeTriangleLaunchesLittleMoreThanHalfOfTheTiles) {
+  for (const Region region : {Region::upper, Region::lower}) {
+    GemmProblem problem = packed_product(Type::float32, 4096, 4096, 512);
+    const Launch whole = plan_gemm(target, problem).product;
+    problem.computed.coverage.region = region;
+    const Launch triangle = plan_gemm(target, problem).product;
+    EXPECT_EQ(triangle.kernel, whole.kernel);
+    EXPECT_GT(triangle.groups, whole.groups / 2);
+    EXPECT_LT(triangle.groups, whole.groups * 55 / 100);
+  }
+}
+
+TEST_P(GpuPlans, DotsAndUpdatedInversesFitTheDeviceAndTheCatalogue) {
+  for (const Type type : {Type::float32, Type::complex128}) {
+    for (int round = 0; round < 50 && !HasFailure(); ++round) {
+      const GemmProblem drawn = draw_product(type);
+      expect_to_fit(plan_row_dots(target, {type, drawn.a, drawn.a}),
+                    catalogue_of("row-dots", type));
+      const Count n = draw(16000);
+      const Count batch = inverse_updates_at_once(target, type, n, draw(256'000'000 / (n * n)));
+      const InverseUpdatePlan plan = plan_inverse_update(target, type, n, batch);
+      expect_to_fit(plan, catalogue_of("update-inverse", type));
+      EXPECT_EQ(plan.tiles == 1, n <= 256);
+      EXPECT_LE(plan.slots.element_count() * size_of(type), gemm_scratch_limit);
     }
   }
 }

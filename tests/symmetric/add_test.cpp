@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "tests/symmetric/oracle.hpp"
 
 namespace cltile::test {
@@ -76,6 +78,22 @@ TEST(AddCase, TinyFactorsKeepTheirValues) {
   const DeviceMatrix c(in_float, HostMatrix(2, 2, 0x1p110L));
   add(shared_context(), 0x1.8p-160, a, 0x1p-170, c, c);
   EXPECT_EQ(c.read(), HostMatrix({{0x1.4p-59L, 0x1p-58L}, {0x1.4p-59L, 0x1p-58L}}));
+}
+
+TEST(AddCase, ASumThatOutgrowsTheCacheIsExactAtAnyAlignment) {
+  const Context& context = shared_context();
+  const std::size_t rows = 4099, cols = 1031;
+  std::vector<float> down(rows), across(cols);
+  std::iota(down.begin(), down.end(), 0.0F);
+  std::iota(across.begin(), across.end(), 0.0F);
+  const Vector<float> x(context, rows), y(context, cols);
+  const Matrix<float> c(context, rows, cols, col_major);
+  x.upload(down);
+  y.upload(across);
+  add(context, 1, x, rows, y.transposed(), c);
+  std::vector<float> expected(rows * cols);
+  std::iota(expected.begin(), expected.end(), 0.0F);
+  EXPECT_TRUE(c.download() == expected);
 }
 
 TEST(AddCase, BadOperandsAreRefused) {

@@ -14,7 +14,7 @@ class Verified : public testing::Test {
     break_kernels(context, {files, statement});
   }
 
-  const Context context{shared_context().queue(), {.verify = true}};
+  const Context context{shared_context().queue(), {.kernels = Kernels::local, .verify = true}};
   Random random{30};
 };
 
@@ -30,7 +30,7 @@ TEST_F(Verified, SumsAndDots) {
 }
 
 TEST_F(Verified, Triangles) {
-  plant("gemm/cpu",
+  plant("gemm/local",
         "if (alpha.x == 5) cut.computed.mirror = mirror_transpose; if (alpha.x == 7 && "
         "b_shape.rows == 9) b_shape.offset += 1;");
   const DeviceMatrix store = draw(40, 10), c = draw(40, 40);

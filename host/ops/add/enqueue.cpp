@@ -13,8 +13,12 @@ struct SumStep : fallback::Sum {
     return plan::plan_add(target, c.type, {a.shape, b.shape, c.shape});
   }
   void launch(Call& call, const plan::SweepPlan& plan) const {
+    const auto is_c = [&](const Operand& input) {
+      return input.buffer == c.buffer && input.shape.offset == c.shape.offset;
+    };
+    const bool is_read = (alpha != 0 && is_c(a)) || (beta != 0 && is_c(b));
     call.launch(abi::add, plan.launch, a, b, c, {c.type, alpha}, {c.type, beta}, coverage,
-                plan.sweep);
+                !is_read && plan::outgrows_cache(c.type, {a.shape, b.shape, c.shape}), plan.sweep);
   }
 };
 

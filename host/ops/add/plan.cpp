@@ -14,6 +14,8 @@ KernelSpec add_kernel(const Target& target, Type type) {
           sweep_group_size(target)};
 }
 
+bool is_gathered(const Shape& shape) { return shape.runs_along_rows() && shape.col_step != 0; }
+
 struct Axis {
   std::int32_t Shape::*size;
   Count Shape::*step;
@@ -45,10 +47,14 @@ AddShapes with_long_columns(AddShapes shapes) {
   return shapes;
 }
 
+bool outgrows_cache(Type type, const AddShapes& shapes) {
+  const auto& [a, b, c] = shapes;
+  const auto size = static_cast<Count>(size_of(type));
+  return c.row_step == 1 && c.rows * size >= 4 * kibibyte &&
+         c.element_count() * size >= 16 * mebibyte && !is_gathered(a) && !is_gathered(b);
+}
+
 SweepPlan plan_add(const Target& target, Type type, const AddShapes& shapes) {
-  const auto is_gathered = [](const Shape& shape) {
-    return shape.runs_along_rows() && shape.col_step != 0;
-  };
   // Each row of a gathered input holds a cache line.
   const Count max_rows = is_gathered(shapes.a) || is_gathered(shapes.b) ? 16 : 64 * kibibyte;
   return plan_sweep(target, add_kernel(target, type), shapes.c,

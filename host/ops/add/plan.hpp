@@ -16,6 +16,9 @@ struct AddShapes {
 /// The same elements in longer columns, where all three matrices go on without a gap.
 AddShapes with_long_columns(AddShapes shapes);
 
+/// Whether C has long columns without gaps, and is too large to stay in a CPU's caches.
+bool outgrows_cache(Type type, const AddShapes& shapes);
+
 SweepPlan plan_add(const Target& target, Type type, const AddShapes& shapes);
 
 std::vector<KernelSpec> add_kernels(const Target& target, Type type);

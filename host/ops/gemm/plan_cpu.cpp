@@ -116,11 +116,28 @@ BlockSides block_of_a(const Target& target, const GemmProblem& problem, TaskSide
   return {elements / std::min(depth, task.depth), depth};
 }
 
+// The XᵀX of a narrow X does too little with each element to repay packing it. A few of its rows
+// stay in cache as they lie, unless their stride crowds them into a few of its sets.
+bool is_narrow_triangle(const Target& target, const GemmProblem& problem, TaskSides task) {
+  const auto& [type, a, b, c, computed] = problem;
+  const Count stride = std::abs(a.col_step) * static_cast<Count>(size_of(type));
+  return problem.region() != Region::whole && task.rows >= a.rows && task.cols == a.rows &&
+         !is_complex(type) && needs_no_conversion(target, type, b) && a.row_step == 1 &&
+         b.col_step == 1 && b.row_step == a.col_step && a.rows >= target.vector_width(type) &&
+         stride < 2 * kibibyte && stride != kibibyte && task.depth >= 256;
+}
+
 // An operand is packed if it must be, or if reading it again and again costs shuffles or misses.
 GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Division& division) {
   const RegisterTile tile = packing_for(target, problem.type).tile;
   const auto& [type, a, b, c, computed] = problem;
   const TaskSides task = division.sides();
+  GemmCut cut = division.cut();
+  if (is_narrow_triangle(target, problem, task)) {
+    cut.block_rows = cut.tile_rows;
+    cut.block_depth = 48;
+    return cut;
+  }
   const bool a_has_vectors =
       !target.emulates(type) && a.conjugate == 0 && a.row_step == 1 && a.rows >= tile.width;
   const bool is_a_cheap = !is_complex(type) && fits_first_cache(a, type);
@@ -129,7 +146,6 @@ GemmCut blocked_cut(const Target& target, const GemmProblem& problem, const Divi
       !needs_no_conversion(target, type, b) || (b.runs_along_rows() && !fits_first_cache(b, type));
   const BlockSides block = block_of_a(target, problem, task, packs_b);
 
-  GemmCut cut = division.cut();
   cut.block_rows = static_cast<std::int32_t>(even_piece(task.rows, block.rows, tile.rows()));
   cut.block_depth = static_cast<std::int32_t>(even_piece(task.depth, block.depth, tile.width));
   cut.packs_a = packs_a;
