@@ -8,7 +8,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 set(dependencies Threads::Threads fmt::fmt)
 if(CLTILE_WITH_CLBLAST)
   find_package(CLBlast REQUIRED)
-  list(APPEND dependencies clblast)
+  list(APPEND dependencies clblast ${CMAKE_DL_LIBS})
 endif()
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl

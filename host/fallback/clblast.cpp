@@ -3,6 +3,9 @@
 #ifdef CLTILE_WITH_CLBLAST
 #include <clblast.h>
 #endif
+#ifdef __linux__
+#include <dlfcn.h>
+#endif
 
 #include <cltile/error.hpp>
 #include <limits>
@@ -40,6 +43,27 @@ std::optional<BlasMatrix> as_blas(const runtime::Operand& operand) {
 
 // CLBlast fills its process-wide caches unsafely, so this lock has to be process-wide too.
 std::mutex clblast_mutex;
+
+// Where the CLBlast drop-in is loaded, `Function` is the drop-in's, and would lead back to cltile.
+// CLBlast's own has the same name, in the library that holds RetrieveParameters.
+template <auto* Function>
+auto* clblasts_own() {
+#ifdef __linux__
+  static auto* const own = [] {
+    Dl_info symbol{};
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(Function), &symbol);
+    dladdr(reinterpret_cast<void*>(&clblast::RetrieveParameters), &library);
+    void* handle = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    // A static CLBlast has neither, and nothing can stand in front of it.
+    void* found = handle && symbol.dli_sname ? dlsym(handle, symbol.dli_sname) : nullptr;
+    return found != nullptr ? reinterpret_cast<decltype(Function)>(found) : Function;
+  }();
+  return own;
+#else
+  return Function;
+#endif
+}
 
 // An event of `queue` that follows the wait list and everything in `second`.
 Event rejoin(const cl::CommandQueue& second, cl_command_queue queue, runtime::Order order) {
@@ -107,10 +131,10 @@ void enqueue_typed(runtime::Call& call, const ClblastProduct& product) {
   const std::scoped_lock lock(clblast_mutex);
   if (const std::size_t batch = product.c.shape.batch; batch > 1) {
     enqueue_in_order(call, [&](cl_command_queue queue, cl_event* event) {
-      return clblast::GemmStridedBatched(layout, op_a, op_b, m, n, k, alpha, product.a.buffer,
-                                         a.offset, a.ld, a.stride, product.b.buffer, b.offset, b.ld,
-                                         b.stride, beta, product.c.buffer, c.offset, c.ld, c.stride,
-                                         batch, &queue, event);
+      return clblasts_own<&clblast::GemmStridedBatched<T>>()(
+          layout, op_a, op_b, m, n, k, alpha, product.a.buffer, a.offset, a.ld, a.stride,
+          product.b.buffer, b.offset, b.ld, b.stride, beta, product.c.buffer, c.offset, c.ld,
+          c.stride, batch, &queue, event);
     });
     return;
   }
@@ -122,9 +146,9 @@ void enqueue_typed(runtime::Call& call, const ClblastProduct& product) {
   runtime::check(static_cast<cl_int>(status), "CLBlast");
   cl_mem temporary = call.scratch_annex(static_cast<plan::Count>(bytes));
   enqueue_in_order(call, [&](cl_command_queue queue, cl_event* event) {
-    return clblast::Gemm(layout, op_a, op_b, m, n, k, alpha, product.a.buffer, a.offset, a.ld,
-                         product.b.buffer, b.offset, b.ld, beta, product.c.buffer, c.offset, c.ld,
-                         &queue, event, temporary);
+    return clblasts_own<&clblast::Gemm<T>>()(
+        layout, op_a, op_b, m, n, k, alpha, product.a.buffer, a.offset, a.ld, product.b.buffer,
+        b.offset, b.ld, beta, product.c.buffer, c.offset, c.ld, &queue, event, temporary);
   });
 }
 
