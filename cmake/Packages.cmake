@@ -10,7 +10,7 @@ set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
 set(CPACK_PACKAGE_FILE_NAME
   cltile-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION
-  "The library with its C and C++ headers, the BLAS drop-in and the cltile command.")
+  "The library with its C and C++ headers, the BLAS and CLBlast drop-ins and the cltile command.")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)

@@ -26,6 +26,8 @@ example_find_package() {
   expect_output $'inverse: 0.4 -0.2 -0.2 0.6\ncondition: 3.2' build/gram
 }
 
+example_clblast() { bash "$SOURCE/tests/clblast/ways_in.sh" "$libraries"; }
+
 # The identity plus the outer product of (2, 3) with itself
 example_bundle() {
   build_project examples/bundle

@@ -12,6 +12,7 @@ test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" git file dpkg-
 optional_packages=(mesa-opencl-icd libclc-15 libllvmspirvlib15 oclgrind intel-opencl-icd clang-15
   llvm-spirv-15)
 mpi_packages=(mpich libscalapack-mpich-dev)
+clblast_client_packages=(clblast-tests python3-pygpu python3-pytest python3-scipy)
 lint_packages=(git clang clang-format clang-tidy shellcheck python3-venv)
 
 uses_apt() { have apt-get && have dpkg-query; }
