@@ -17,7 +17,7 @@ KERNEL sum_parts(SUM_PARTS_PARAMETERS) {
         element sum = zero();
         const __global element* term = sums + (long)col * c.rows + row;
         for (int p = 0; p < parts; ++p, term += area) sum = add(sum, *term);
-        if (region == whole) {
+        if (GROUP == 1 && region == whole) {  // on a GPU, a second way costs registers
           finish(&product, row, col, sum);
         } else {
           finish_in_part(&product, row, col, sum);
