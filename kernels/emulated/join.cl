@@ -46,7 +46,11 @@ KERNEL join_sums(JOIN_SUMS_PARAMETERS) {
         if (is_any_above(rows.span + span, TERM_SPAN)) {
           x = whole_range_sum(OPEN(a, item), OPEN(b, item), row, col);
         }
-        finish_v(&product, row, col, x);
+        if (is_plain(&product, row, col, WIDTH, 1)) {
+          finish_v(&product, row, col, x);
+        } else {
+          finish_in_part_v(&product, row, col, x);
+        }
       }
     }
   }

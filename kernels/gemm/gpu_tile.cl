@@ -88,17 +88,37 @@ INLINE void finish_whole_sums(const Product* product, Spread spread,
   }
 }
 
-// Picks each column by comparisons: an index that varies would put the sums in memory.
+// By comparisons: an index that varies would put the sums in memory.
+INLINE element_v pick_column(element_v sums[COLUMNS][VECTORS], int column, int i) {
+  element_v sum = sums[0][i];
+  UNROLL for (int j = 1; j < COLUMNS; ++j) sum =
+      choose_v((mask_v) - (j == column), sums[j][i], sum);
+  return sum;
+}
+
 INLINE void finish_edge_sums(const Product* product, Spread spread,
                              element_v sums[COLUMNS][VECTORS]) {
   NO_UNROLL for (int turn = 0; turn < COLUMNS; ++turn) {
     const int col = spread.col + column_offset(spread, turn);
     UNROLL for (int i = 0; i < VECTORS; ++i) {
-      element_v sum = sums[0][i];
-      UNROLL for (int j = 1; j < COLUMNS; ++j) sum =
-          choose_v((mask_v) - (j == turn), sums[j][i], sum);
+      const element_v sum = pick_column(sums, turn, i);
       const int row = spread.row + i * spread.row_pitch;
       if (row >= spread.own_row && col >= spread.own_col) finish_v(product, row, col, sum);
+    }
+  }
+}
+
+// Takes one vector at a time, because the addresses of several and of their images would spill.
+INLINE void finish_triangle_sums(const Product* product, Spread spread,
+                                 element_v sums[COLUMNS][VECTORS]) {
+  NO_UNROLL for (int turn = 0; turn < COLUMNS; ++turn) {
+    const int col = spread.col + column_offset(spread, turn);
+    element_v column[VECTORS];
+    UNROLL for (int i = 0; i < VECTORS; ++i) column[i] = pick_column(sums, turn, i);
+    NO_UNROLL for (int i = 0, row = spread.row; i < VECTORS; ++i, row += spread.row_pitch) {
+      if (row >= spread.own_row && col >= spread.own_col)
+        finish_in_part_v(product, row, col, column[0]);
+      UNROLL for (int next = 1; next < VECTORS; ++next) column[next - 1] = column[next];
     }
   }
 }
@@ -107,9 +127,11 @@ INLINE void finish_sums(const Product* product, Spread spread, element_v sums[CO
   const Matrix c = product->c;
   const int rows = (VECTORS - 1) * spread.row_pitch + WIDTH;
   const int cols = column_offset(spread, COLUMNS - 1) + 1;
-  if (spread.row >= spread.own_row && spread.col >= spread.own_col &&
-      can_finish_whole(product, spread.row, rows) && spread.col + cols <= c.cols &&
-      is_plain(product, spread.row, spread.col, rows, cols) && is_aligned(c.origin, c.col_step)) {
+  if (!product->is_part && !is_plain(product, spread.row, spread.col, rows, cols)) {
+    finish_triangle_sums(product, spread, sums);
+  } else if (spread.row >= spread.own_row && spread.col >= spread.own_col &&
+             can_finish_whole(product, spread.row, rows) && spread.col + cols <= c.cols &&
+             is_aligned(c.origin, c.col_step)) {
     finish_whole_sums(product, spread, sums);
   } else {
     finish_edge_sums(product, spread, sums);

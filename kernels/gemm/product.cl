@@ -128,7 +128,15 @@ INLINE void finish_in_part(const Product* product, int row, int col, element sum
   }
 }
 
-// As finish_in_part, for WIDTH rows of one column. Whatever lies outside C is dropped too.
+// The same for WIDTH rows of one column. Whatever lies outside C is dropped too.
+INLINE void finish_in_part_v(const Product* product, int row, int col, element_v sum) {
+  if (col >= product->c.cols) return;
+  NO_UNROLL for (int i = 0; i < min(WIDTH, product->c.rows - row); ++i) {
+    finish_in_part(product, row + i, col, pick_lane(sum, i));
+  }
+}
+
+// C = alpha·sum + beta·C for WIDTH rows of one column. Whatever lies outside C is dropped.
 INLINE void finish_v(const Product* product, int row, int col, element_v sum) {
   const Matrix c = product->c;
   if (col >= c.cols) return;
@@ -136,10 +144,6 @@ INLINE void finish_v(const Product* product, int row, int col, element_v sum) {
     const Planes_v lanes = {sum};
     NO_UNROLL for (int i = 0; i < min(WIDTH, c.rows - row); ++i) {
       product->sums[(long)col * c.rows + row + i] = get_lane(&lanes, i);
-    }
-  } else if (!is_plain(product, row, col, WIDTH, 1)) {
-    NO_UNROLL for (int i = 0; i < min(WIDTH, c.rows - row); ++i) {
-      finish_in_part(product, row + i, col, pick_lane(sum, i));
     }
   } else {
     const element_v old = product->epilogue.reads_old ? read_v(c, row, col) : sum;

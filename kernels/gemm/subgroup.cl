@@ -100,6 +100,22 @@ INLINE Matrix take(Matrix m, long* offset, long distance) {
   return m;
 }
 
+// The main loop leaves no register to spare, so what the epilogue needs to know waits in one word.
+// The shuffle stops the compiler from undoing that.
+INLINE uint packed_flags(const Product* product) {
+  const GemmPart computed = product->computed;
+  return intel_sub_group_shuffle(computed.coverage.region + 4 * computed.mirror +
+                                     16 * computed.coverage.real_diagonal + 32 * product->is_part,
+                                 0);
+}
+
+INLINE void unpack_flags(uint flags, Product* product) {
+  product->computed.coverage.region = flags & 3;
+  product->computed.mirror = flags >> 2 & 3;
+  product->computed.coverage.real_diagonal = flags >> 4 & 1;
+  product->is_part = flags >> 5;
+}
+
 __attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_PARAMETERS) {
   const Place place = place_of_group(c_shape, cut, DOWN * BLOCK_ROWS, ACROSS * COLUMNS);
   // The shuffle tells the compiler that every lane has the same index, and so the same addresses.
@@ -110,7 +126,8 @@ __attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_P
   const int row = min(own_row, c_shape.rows - BLOCK_ROWS);
   const int col = min(own_col, c_shape.cols - COLUMNS);
 
-  const Product product = OPEN_PRODUCT(place.product);
+  Product product = OPEN_PRODUCT(place.product);
+  const uint flags = packed_flags(&product);
 
   element sums[COLUMNS][VECTORS];
   FOR_SUMS(i, j) sums[j][i] = zero();
@@ -126,6 +143,7 @@ __attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_P
                   take(product.b, &b_offset, product.b.row_step), sums);
   }
 
+  unpack_flags(flags, &product);
   element_v vectors[COLUMNS][VECTORS];
   FOR_SUMS(i, j) vectors[j][i] = broadcast(sums[j][i]);
   const Spread spread = {row + get_sub_group_local_id(), col, SUBGROUP, 1, own_row, own_col};
