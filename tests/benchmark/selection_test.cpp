@@ -53,7 +53,7 @@ TEST(Selection, ShapesGoToTheOperationsThatTheyFit) {
 }
 
 TEST(Selection, NamesWhatItRefuses) {
-  expect_refusal({.operations = {"gemv"}}, "no operation \"gemv\"; choose from gemm");
+  expect_refusal({.operations = {"gemv"}}, "no operation \"gemv\"; choose from add, gemm");
   expect_refusal({.types = {"quad"}}, "no type \"quad\"");
   expect_refusal({.kinds = {"cold"}}, "no kind \"cold\"");
   expect_refusal({.layouts = {"rx"}}, "no layout \"rx\"");
