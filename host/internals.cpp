@@ -7,6 +7,9 @@ namespace cltile {
 const plan::Target& Internals::target() const { return session_.target_; }
 plan::Tuning& Internals::tuning() const { return session_.tuning_; }
 DeviceFacts& Internals::facts() const { return session_.facts_; }
+void Internals::limit_groups(plan::Count work_items) const {
+  session_.target_.max_group_size = work_items;
+}
 void Internals::skip_self_tests() const { session_.health_.trusts_all_ = true; }
 std::size_t Internals::tested_kernels() const { return session_.health_.passed_.size(); }
 void Internals::forget_latest_command() const { session_.latest_ = {}; }

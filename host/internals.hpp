@@ -18,6 +18,7 @@ class Internals {
   plan::Tuning& tuning() const;
   /// To plan as for another device.
   DeviceFacts& facts() const;
+  void limit_groups(plan::Count work_items) const;
 
   /// `edit` sees the source of each kernel that is built from now on.
   void edit_sources(std::function<void(const plan::KernelSpec&, std::string& source)> edit) const;

@@ -7,7 +7,7 @@ endforeach()
 
 cltile_rerun_suites(local RUNTIME pocl QUICK_TYPES float,complex-double COST 20
   ENVIRONMENT CLTILE_KERNELS=local)
-cltile_rerun_suites(local-64 RUNTIME pocl QUICK_TYPES float QUICK_WITHOUT guest inspect COST 10
+cltile_rerun_suites(local-64 RUNTIME pocl QUICK_TYPES float QUICK_WITHOUT guest inspect invert COST 10
   ENVIRONMENT CLTILE_KERNELS=local POCL_MAX_WORK_GROUP_SIZE=64)
 cltile_rerun_suites(clblast QUICK_TYPES float,half COST 20 ENVIRONMENT CLTILE_KERNELS=clblast)
 cltile_rerun_suites(emulated QUICK_TYPES double QUICK_WITHOUT guest COST 20

@@ -39,12 +39,12 @@ Value& required(Value* pointer, const char* name) {
 inline Scalar scalar(cltile_scalar value) { return {value.re, value.im}; }
 
 /// The caller's options, with defaults for null and for fields newer than the caller's header.
+/// A struct that does not state its size is taken to end where its first release did.
 template <class Options>
-Options complete(const Options* given) {
+Options complete(const Options* given, std::size_t first_size = sizeof(Options)) {
   Options options{};
   if (given == nullptr) return options;
-  // A struct of nothing but zeros asks for the defaults, whether or not it states its size.
-  const std::size_t size = given->size == 0 ? sizeof options : given->size;
+  const std::size_t size = given->size == 0 ? first_size : given->size;
   if (size < sizeof given->size) throw InvalidArgument("options.size must be the struct's size");
   std::memcpy(&options, given, std::min(size, sizeof options));
   return options;

@@ -60,6 +60,7 @@ class Checks {
   std::string description() const;
 
   const Context& context() const { return context_; }
+  std::string_view operation() const { return operation_; }
   /// `runtime::run_call`, under that description, once the wait list is checked.
   template <class Body>
   Event run(const WaitList& after, const Body& body) const {

@@ -59,7 +59,7 @@ class Session {
   Log log_;
   ResultChecks result_checks_{log_};
   plan::Tuning tuning_;
-  const plan::Target target_;
+  plan::Target target_;
 
   std::mutex mutex_;
   Programs programs_;

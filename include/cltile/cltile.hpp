@@ -5,6 +5,7 @@
 #include <cltile/context.hpp>
 #include <cltile/device.hpp>
 #include <cltile/error.hpp>
+#include <cltile/factor.hpp>
 #include <cltile/fallback.hpp>
 #include <cltile/handles.hpp>
 #include <cltile/invert.hpp>

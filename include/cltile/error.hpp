@@ -67,24 +67,43 @@ class CLTILE_API VerifyError : public Error {
   explicit VerifyError(const std::string& message) : Error(CLTILE_VERIFY_FAILED, message) {}
 };
 
-/// A matrix held a NaN or an infinity where an answer needs numbers.
-class CLTILE_API NotFiniteError : public Error {
- public:
-  explicit NotFiniteError(const std::string& message) : Error(CLTILE_NOT_FINITE, message) {}
-};
+/// Why a matrix has no result.
+enum class Cause { none, singular, not_finite, overflow, underflow, growing_pivots };
 
-/// A matrix was singular. The rest of its batch was still processed.
-class CLTILE_API SingularError : public Error {
+/// Some matrices have no result. The rest of their batch was still processed.
+class CLTILE_API MatrixError : public Error {
  public:
-  SingularError(const std::string& message, std::vector<Report> reports)
-      : Error(CLTILE_SINGULAR, message),
-        reports_(std::make_shared<std::vector<Report>>(std::move(reports))) {}
+  MatrixError(cltile_status status, const std::string& message, std::vector<Report> reports,
+              std::vector<Cause> causes)
+      : Error(status, message),
+        batch_(std::make_shared<Batch>(Batch{std::move(reports), std::move(causes)})) {}
 
-  /// One report per matrix of the batch.
-  const std::vector<Report>& reports() const noexcept { return *reports_; }
+  /// One of each for every matrix of the batch, from `invert`, `solve` and `factor`.
+  const std::vector<Report>& reports() const noexcept { return batch_->reports; }
+  const std::vector<Cause>& causes() const noexcept { return batch_->causes; }
 
  private:
-  std::shared_ptr<const std::vector<Report>> reports_;  // shared, so that a copy cannot throw
+  struct Batch {
+    std::vector<Report> reports;
+    std::vector<Cause> causes;
+  };
+  std::shared_ptr<const Batch> batch_;  // shared, so that a copy cannot throw
+};
+
+/// A NaN or an infinity stood where an answer needs numbers.
+class CLTILE_API NotFiniteError : public MatrixError {
+ public:
+  explicit NotFiniteError(const std::string& message, std::vector<Report> reports = {},
+                          std::vector<Cause> causes = {})
+      : MatrixError(CLTILE_NOT_FINITE, message, std::move(reports), std::move(causes)) {}
+};
+
+/// An elimination failed. The message and `causes` say why.
+class CLTILE_API SingularError : public MatrixError {
+ public:
+  SingularError(const std::string& message, std::vector<Report> reports,
+                std::vector<Cause> causes = {})
+      : MatrixError(CLTILE_SINGULAR, message, std::move(reports), std::move(causes)) {}
 };
 
 }  // namespace cltile

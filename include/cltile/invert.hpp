@@ -1,8 +1,8 @@
 // Gauss–Jordan inversion with partial pivoting.
 //
-// `inverse` is either `a` itself or does not overlap it. A matrix is singular when a pivot is zero
-// or not finite, or its report's `error` reaches 0.25. Its output is then NaN, and the rest of its
-// batch is still inverted.
+// `inverse` is either `a` itself or does not overlap it. A matrix fails when it is singular or not
+// finite, or when its inverse is out of range or would have no correct digit. Its output is then
+// NaN, and the rest of its batch is still inverted.
 #pragma once
 
 #include <cltile/c/invert.h>
@@ -10,6 +10,7 @@
 #include <cltile/error.hpp>
 #include <cltile/view.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace cltile {
@@ -21,10 +22,13 @@ struct InvertOptions {
   bool refine = false;
   /// Receives a DeviceReport per matrix.
   Handle<cl_mem> device_reports{};
+  /// Vectors with an element per matrix. They receive log|det A|, in A's real type, and
+  /// det A / |det A|, in A's type. A matrix that fails gives NaN.
+  std::optional<View> log_abs_det{}, det_sign{};
 };
 
 /// Waits, and returns the report with the largest error in the batch.
-/// Throws SingularError; in place, it first puts each singular input back.
+/// Throws SingularError for a failure; in place, it first puts each failed input back.
 CLTILE_API Report invert(const Context& context, const View& a, const View& inverse,
                          const InvertOptions& options = {}, const WaitList& after = {});
 
@@ -33,7 +37,7 @@ CLTILE_API std::vector<Report> invert_batch(const Context& context, const View& 
                                             const View& inverse, const InvertOptions& options = {},
                                             const WaitList& after = {});
 
-/// Never waits. A singular matrix shows as NaN, and in `options.device_reports`.
+/// Never waits. A failure shows as NaN, and in `options.device_reports`.
 CLTILE_API Event enqueue_invert(const Context& context, const View& a, const View& inverse,
                                 const InvertOptions& options = {}, const WaitList& after = {});
 

@@ -24,6 +24,19 @@ INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {
                      make_part_v(pair_of_v(sum.digits.low, 0), exponent_of_v(sum)));
 }
 
+// The last few of a stored number's 53 bits, which loading it rounds away.
+INLINE part bits_rounded_away(raw bits) {
+  const part kept = part_from_raw(bits);
+  const float units = (int)(bits - part_to_raw(kept));
+  const int unit = max((int)(bits >> 52) & 0x7ff, 1) - 1075;
+  return normalised(pair_of(kept.digits.high < 0 ? -units : units, 0), unit, 0);
+}
+
+INLINE element rounded_away(const __global stored* address) {
+  const raw_element x = raw_element_load(address);
+  return from_parts(bits_rounded_away(x.re), bits_rounded_away(x.im));
+}
+
 #else
 
 INLINE void add_exact_part(part_v* value, part_v* rest, part_v x, part_v y) {

@@ -1,98 +1,108 @@
-// The passes around the two products of a Newton step: see course.cl. A launch runs one stage, and
+// The passes around the two products of a Newton step: see state.cl. A launch runs one stage, and
 // a work-item owns a share of its sweep: of elements, columns or matrices, as the stage needs.
 // Y and D are column-major, and their columns are padded to whole vectors.
 //
 // The -D options are those of common/denormals.cl and common/element.cl.
 
-#include "invert/report.cl"
-#include "refine/course.cl"
+#include "elimination/reports.cl"
+#include "refine/state.cl"
 
-// Mirrors plan::NewtonStage.
-enum { START, MEASURE, DECIDE, ADVANCE };
-
-// The 1-norms of a column of Y and of D.
+// The 1-norms of a column of Y and of D, once they are scaled back.
 typedef struct {
   part iterate, correction;
 } ColumnNorms;
+STATIC_ASSERT(column_norms_fit, sizeof(ColumnNorms) == COLUMN_NORM_PARTS * sizeof(part));
 
-// Emulated arithmetic would drop the last bits.
-INLINE void copy_as_stored(Matrix from, Matrix to, int row, int col) {
-  for (int i = row; i < min(row + WIDTH, to.rows); ++i) {
-    const raw_element x = raw_element_load(address_of(from, i, col));
-    raw_element_store(address_of(to, i, col), x.re, x.im);
-  }
+typedef struct {
+  Matrix x, scales, y, d;
+  __global NewtonState* state;
+  __global ColumnNorms* norms;
+} Newton;
+
+INLINE element_v scaled_back(const Newton* newton, Matrix m, int row, int col) {
+  return rescale(read_whole_v(m, row, col), two_to(exponents_from(newton->scales, OF_COLUMNS, row)),
+                 two_to(exponent_at(newton->scales, OF_ROWS, col)));
 }
 
-INLINE ColumnNorms measure_column(Matrix y, Matrix d, int col) {
+INLINE ColumnNorms measure_column(const Newton* newton, int col) {
   element_v iterate = zero_v(), correction = zero_v();
-  for (int row = 0; row < y.rows; row += WIDTH) {
-    iterate = add_v(iterate, from_part_v(magnitude_v(read_whole_v(y, row, col))));
-    correction = add_v(correction, from_part_v(magnitude_v(read_whole_v(d, row, col))));
+  for (int row = 0; row < newton->y.rows; row += WIDTH) {
+    iterate = add_v(iterate, from_part_v(magnitude_v(scaled_back(newton, newton->y, row, col))));
+    correction =
+        add_v(correction, from_part_v(magnitude_v(scaled_back(newton, newton->d, row, col))));
   }
   const ColumnNorms norms = {real_part(sum_of_lanes(iterate)), real_part(sum_of_lanes(correction))};
   return norms;
 }
 
-INLINE part measured_error(const __global ColumnNorms* norms, int n) {
-  part_v iterate = part_of_v(0), correction = part_of_v(0);
+INLINE part measured_error(const Newton* newton) {
+  const int n = newton->y.cols;
+  part_v iterate = constant_v(0), correction = constant_v(0);
+  mask_v row_scale = 0, column_scale = 0;
   for (int col = 0; col < n; ++col) {
-    iterate = larger_v(iterate, part_broadcast(norms[col].iterate));
-    correction = larger_v(correction, part_broadcast(norms[col].correction));
+    iterate = larger(iterate, nan_as_infinity(part_broadcast(newton->norms[col].iterate)));
+    correction = larger(correction, nan_as_infinity(part_broadcast(newton->norms[col].correction)));
+    row_scale = max(row_scale, exponent_at(newton->scales, OF_ROWS, col));
+    column_scale = max(column_scale, exponent_at(newton->scales, OF_COLUMNS, col));
   }
-  if (!part_is_finite(first_lane(iterate))) return part_of(INFINITY);
   // A correction that underflows can be neither seen nor made.
-  return first_lane(larger_v(part_divide_v(correction, iterate),
-                             underflow_error(part_divide_v(constant_v(n), iterate))));
+  const part_v error = larger(over(correction, iterate),
+                              underflow_error(n, iterate, two_to(row_scale), two_to(column_scale)));
+  return part_in_lane(part_choose_v(part_is_finite_v(iterate), error, iterate), 0);
 }
 
 // The first iterate is X itself, whose report stands unless there is nothing left to gain.
-INLINE void decide(__global Course* course, part error, bool first, Reports reports, int item) {
-  const bool halved = part_less(error, part_multiply(course->error, part_of(0.5f)));
+INLINE void decide(__global NewtonState* state, part error, bool first, Reports reports, int item) {
+  const bool halved = part_less(error, part_multiply(state->error, part_of(0.5f)));
   const bool converged = part_less(error, part_of(ROUNDOFF));
-  course->error = error;
-  course->accepted = halved && !first;
-  course->ended = !halved || converged;
+  state->error = error;
+  state->accepted = halved && !first;
+  state->ended = !halved || converged;
   if (halved && converged) {
-    revise_error(reports, item, part_of(ROUNDOFF));
-  } else if (course->accepted) {
-    revise_error(reports, item, error);
+    write_error(reports, item, part_of(ROUNDOFF));
+  } else if (state->accepted) {
+    write_error(reports, item, error);
   }
 }
 
-INLINE void run_stage(int stage, bool first, Matrix x, Matrix y, Matrix d, __global Course* course,
-                      __global ColumnNorms* norms, Reports reports, int item, int row, int col) {
-  if (stage == START) {
-    const bool singular = reports.host[reports.wanted.first_item + item].info != 0;
-    if (row == 0 && col == 0) *course = (Course){part_of(2 * SINGULAR_ERROR), false, singular};
-    store_v(address_of(y, row, col), zero_v());
-    store_v(address_of(d, row, col), zero_v());
-    if (!singular) copy_as_stored(x, y, row, col);
-  } else if (stage == ADVANCE) {
-    if (course->accepted) copy_as_stored(y, x, row, col);
-    if (course->ended) return;
-    store_v(address_of(y, row, col), add_v(read_whole_v(y, row, col), read_whole_v(d, row, col)));
-  } else if (course->ended) {
-    if (stage == DECIDE) course->accepted = false;
-  } else if (stage == MEASURE) {
-    norms[col] = measure_column(y, d, col);
+INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, int item, int row,
+                      int col) {
+  __global NewtonState* state = newton->state;
+  __global stored* iterate = address_of(newton->y, row, col);
+  if (step.stage == newton_start) {
+    const bool failed = reports.host && reports.host[item].info != 0;
+    if (row == 0 && col == 0) *state = (NewtonState){part_of(2 * HOPELESS), false, failed};
+    const element_v x = failed ? zero_v() : read_v(newton->x, row, col);
+    store_v(iterate, rescale(x, two_to(-exponents_from(newton->scales, OF_COLUMNS, row)),
+                             two_to(-exponent_at(newton->scales, OF_ROWS, col))));
+    store_v(address_of(newton->d, row, col), zero_v());
+  } else if (step.stage == newton_advance) {
+    if (state->accepted) write_v(newton->x, row, col, scaled_back(newton, newton->y, row, col));
+    if (!state->ended) store_v(iterate, add_v(load_v(iterate), read_whole_v(newton->d, row, col)));
+  } else if (state->ended) {
+    if (step.stage == newton_decide) state->accepted = false;
+  } else if (step.stage == newton_measure) {
+    newton->norms[col] = measure_column(newton, col);
   } else {
-    decide(course, measured_error(norms, y.cols), first, reports, item);
+    decide(state, measured_error(newton), step.round == 0, reports, item);
   }
 }
 
-KERNEL newton_stage(OUTPUT(x), OUTPUT(y), OUTPUT(d), SCRATCH(courses), SCRATCH(norms),
-                    REPORT_PARAMETERS, int stage, int first, Sweep sweep) {
+KERNEL newton_stage(NEWTON_STAGE_PARAMETERS) {
   Shape swept = y_shape;
-  if (stage == MEASURE || stage == DECIDE) swept.rows = 1;
-  if (stage == DECIDE) swept.cols = 1;
+  if (step.stage == newton_measure || step.stage == newton_decide) swept.rows = 1;
+  if (step.stage == newton_decide) swept.cols = 1;
   const Share share = share_of(sweep, swept);
   for (int item = share.item; item < share.item_end; ++item) {
+    const Newton newton = {OPEN(x, item),
+                           OPEN(scales, item),
+                           OPEN(y, item),
+                           OPEN(d, item),
+                           OPEN_SCRATCH(NewtonState, states) + item,
+                           OPEN_SCRATCH(ColumnNorms, norms) + (long)item * y_shape.cols};
     for (int col = share.col; col < share.col_end; ++col) {
       for (int row = share.row; row < share.row_end; row += WIDTH) {
-        run_stage(stage, first, OPEN(x, item), OPEN(y, item), OPEN(d, item),
-                  OPEN_SCRATCH(Course, courses) + item,
-                  OPEN_SCRATCH(ColumnNorms, norms) + (long)item * y_shape.cols, OPEN_REPORTS, item,
-                  row, col);
+        run_stage(step, &newton, OPEN_REPORTS, item, row, col);
       }
     }
   }

@@ -116,6 +116,22 @@ TEST_F(Invert, ReportsTheWorstMatrixOfABatch) {
   EXPECT_EQ(reported(outcome, "worst matrix"), 2);
 }
 
+TEST_F(Invert, EachFailureGetsItsOwnAdvice) {
+  folder.write("a.txt", "1 nan\n0 1\n");
+  expect_failure("cltile invert a.txt", 3, "missing values");
+  folder.write("a.txt", "1e-200 1\n0 1e-200\n");
+  expect_failure("cltile invert a.txt", 3, "overflows");
+}
+
+TEST_F(Invert, ADeterminantMayBePastTheTypesRange) {
+  folder.write("a.txt", "0 2e200\n3e200 0\n");
+  const Outcome outcome = run("cltile determinant a.txt");
+  EXPECT_THAT(outcome.out, testing::MatchesRegex("-1 +922\\.82579[0-9]*\n"));
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("determinant +-6e\\+400"));
+  folder.write("a.txt", "1 2\n2 4\n");
+  expect_failure("cltile determinant a.txt", 3, "singular");
+}
+
 TEST_F(Invert, RefusesWhatHasNoInverse) {
   folder.write("a.csv", "1,2\n");
   expect_failure("cltile invert a.csv", 2, "a.csv is 1×2, but only a square matrix");

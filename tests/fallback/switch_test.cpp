@@ -107,14 +107,14 @@ TEST_F(Broken, AWrongCopyOrFillGoesToTheNextFamily) {
 }
 
 TEST_F(Broken, AWrongInversionGoesToTheNextFamily) {
-  const Context context = context_with({"invert/", does_nothing, true});
+  const Context context = context_with({"elimination/", does_nothing, true});
   expect_right_inverse(context, 7);
   EXPECT_THAT(fallbacks(context),
               ElementsAre(is_switch("invert", Kernels::cpu, Kernels::local, "self-test")));
 }
 
 TEST_F(Broken, AWrongSolveGoesToTheNextFamily) {
-  const Context context = context_with({"solve/", does_nothing, true});
+  const Context context = context_with({"elimination/", does_nothing, true});
   const DeviceMatrix a(Type::float32, HostMatrix({{0, 2}, {4, 0}}));
   const DeviceMatrix x(Type::float32, HostMatrix(2, 1));
   solve(context, a, DeviceMatrix(Type::float32, HostMatrix({{6}, {20}})), x);
@@ -196,10 +196,10 @@ TEST_F(Broken, WithEveryFamilyBrokenProductsAndUpdatesEndAtClblast) {
 }
 
 TEST_F(Broken, InversionEndsAtOurEliminationOverClblast) {
-  const Context context = context_with({"invert/small.cl", does_not_build});
+  const Context context = context_with({"elimination/gpu/small.cl", does_not_build});
   expect_right_inverse(context, 60);
   EXPECT_THAT(fallbacks(context).back(),
-              is_switch("invert", Kernels::local, Kernels::clblast, "invert/small.cl"));
+              is_switch("invert", Kernels::local, Kernels::clblast, "gpu/small.cl"));
 }
 
 #else

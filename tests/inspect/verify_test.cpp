@@ -57,18 +57,19 @@ TEST(Verify, CatchesAWrongRank1Update) {
 }
 
 TEST(Verify, CatchesAnInverseOfTheWrongMatrix) {
-  const Context context =
-      broken_context({"invert/", "a_shape.row_step = 2; a_shape.col_step = 1;"});  // transposed
+  const Context context = broken_context(
+      {"elimination/", "a_shape.row_step = 2; a_shape.col_step = 1;"});  // transposed
   const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
   const DeviceMatrix x(Type::float32, HostMatrix(2, 2));
   EXPECT_THAT([&] { invert(context, a, x); }, raises_alarm("invert(a: 2×2", "relative error"));
 }
 
-TEST(Verify, CatchesASolutionWithoutItsSubstitution) {
+TEST(Verify, CatchesASolutionOfTheWrongSystem) {
   const DeviceMatrix a(Type::float32, HostMatrix{{1, 2}, {3, 4}});
   const DeviceMatrix b(Type::float32, transposed({{5, 6}})), x(Type::float32, HostMatrix(2, 1));
   EXPECT_EQ(solve(verifying_context(), a, b, x).info, 0);
-  const Context context = broken_context({"solve/", "if (pass == SUBSTITUTE) return;"});
+  const Context context =
+      broken_context({"elimination/", "a_shape.row_step = 2; a_shape.col_step = 1;"});
   EXPECT_THAT([&] { solve(context, a, b, x); }, raises_alarm("solve(a: 2×2", "residual"));
 }
 

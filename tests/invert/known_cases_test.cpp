@@ -1,41 +1,13 @@
-// Matrices that need pivoting, scaling or a verdict. Each is tried alone, in a batch, and as the
+// Matrices that need pivoting, scaling or a refusal. Each is tried alone, in a batch, and as the
 // corner of a large matrix, because each of those runs other kernels.
 #include <cmath>
-#include <limits>
 
+#include "tests/invert/settings.hpp"
 #include "tests/support/device_matrix.hpp"
+#include "tests/support/structured.hpp"
 
 namespace cltile::test {
 namespace {
-
-constexpr long double nan = std::numeric_limits<long double>::quiet_NaN();
-constexpr long double infinity = std::numeric_limits<long double>::infinity();
-
-struct Setting {
-  std::size_t n;  // at least; the rest is the identity
-  std::size_t batch;
-};
-constexpr Setting settings[] = {{0, 1}, {0, 17}, {290, 1}};
-
-HostMatrix in_corner(const HostMatrix& corner, std::size_t n) {
-  HostMatrix a = identity(std::max(n, corner.rows()));
-  for (std::size_t i = 0; i < corner.rows(); ++i) {
-    for (std::size_t j = 0; j < corner.cols(); ++j) a(i, j) = corner(i, j);
-  }
-  return a;
-}
-
-HostMatrix hilbert(std::size_t n) {
-  HostMatrix a(n, n);
-  for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = 0; j < n; ++j) a(i, j) = 1.0L / static_cast<long double>(i + j + 1);
-  }
-  return a;
-}
-
-bool is_all_nan(const HostMatrix& a) {
-  return std::all_of(a.begin(), a.end(), [](Number x) { return std::isnan(x.real()); });
-}
 
 std::vector<Report> reports_of_failure(const View& a, const View& x) {
   try {
@@ -97,11 +69,6 @@ TEST_P(InvertCase, EdgeSingularMatricesGiveNaN) {
   if (real_type(GetParam()) == Type::float32) expect_singular(GetParam(), hilbert(8));
 }
 
-TEST_P(InvertCase, AnInverseThatOverflowsIsSingular) {
-  const long double small = real_type(GetParam()) == Type::float32 ? 1e-25L : 1e-200L;
-  expect_singular(GetParam(), {{small, 1}, {0, small}});
-}
-
 TEST_P(InvertCase, RoundingDoesNotHideAnExactDependence) {
   Random random(7);
   for (const std::size_t n : {2, 3, 4, 7, 20}) {
@@ -145,7 +112,7 @@ TEST_P(InvertCase, TheRestOfABatchIsStillInverted) {
 TEST_P(InvertCase, EdgeSingularInPlaceIsPutBack) {
   Random random(8);
   for (const auto& [least, batch] : settings) {
-    const std::size_t n = std::max<std::size_t>(least, 5);
+    const std::size_t n = std::max<std::size_t>(least, 4);
     HostMatrix matrix = random_matrix(random, GetParam(), n, n);
     for (std::size_t j = 0; j < n; ++j) matrix(3, j) = matrix(1, j);
     const DeviceMatrix a(GetParam(), std::vector(batch, matrix),

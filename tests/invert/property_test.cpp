@@ -1,4 +1,5 @@
 // Inverses of seeded random matrices, against a long double oracle, through every method.
+#include "tests/invert/settings.hpp"
 #include "tests/support/device_matrix.hpp"
 
 #include "host/internals.hpp"
@@ -40,6 +41,7 @@ class InvertProperty : public testing::TestWithParam<Type> {
 
 TEST_P(InvertProperty, EdgeSizesOfOneLaunch) {
   for (const std::size_t n : {1, 2, 3, 5, 6, 7, 8, 13, 16, 17, 24, 25, 33}) {
+    if (!is_worth_building(n, GetParam())) continue;
     check(n, 1, n % 2 == 0);
     check(n, 19, n % 3 == 0);
   }

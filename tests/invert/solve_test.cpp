@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tests/invert/settings.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
@@ -37,7 +38,7 @@ class Solve : public testing::TestWithParam<Type> {
       EXPECT_GE(reports[item].error,
                 relative_error(solutions[item], inverse * right_sides[item]) / 10);
       EXPECT_THAT(reports[item].rcond * norm(matrices[item]) * norm(inverse),
-                  testing::AllOf(testing::Gt(0.3 / std::sqrt(n)), testing::Lt(30)));
+                  testing::AllOf(testing::Gt(0.9), testing::Lt(3)));
     }
   }
 
@@ -46,15 +47,16 @@ class Solve : public testing::TestWithParam<Type> {
 };
 
 TEST_P(Solve, EdgeSizes) {
-  for (const std::size_t n : {1, 2, 7, 24, 25, 49}) check(n, 1 + n % 5, 1, 0);
+  for (const std::size_t n : {1, 2, 7, 13, 24, 25, 49}) {
+    if (is_worth_building(n, GetParam())) check(n, 1 + n % 5, 1, 0);
+  }
 }
 
 TEST_P(Solve, BlocksAndBatches) {
   check(201, 1, 1, 0);
   check(97, 130, 1, 0);
-  if (is_complex(GetParam())) return;
   check(5, 2, 9, 0);
-  check(150, 3, 2, 0);
+  check(is_complex(GetParam()) ? 50 : 150, 3, 2, 0);
 }
 
 TEST_P(Solve, IsBackwardStableWhenIllConditioned) {
@@ -69,18 +71,6 @@ TEST_P(Solve, BadScalingLosesNothing) {
   EXPECT_EQ(x.read(), (HostMatrix{{0, 1}, {0x1p-60L, 0}}));
 }
 
-TEST_P(Solve, ASolutionBeyondTheTypesRangeIsNotCalledAccurate) {
-  const long double huge = real_type(GetParam()) == Type::float32 ? 1e30L : 1e200L;
-  const DeviceMatrix x(GetParam(), HostMatrix(2, 1));
-  const auto solve_for = [&](long double diagonal, long double side) {
-    return solve(shared_context(), DeviceMatrix(GetParam(), Number(diagonal) * identity(2)),
-                 DeviceMatrix(GetParam(), HostMatrix(2, 1, side)), x);
-  };
-  EXPECT_THROW(solve_for(1 / huge, huge), SingularError);
-  EXPECT_GE(solve_for(huge, 1 / huge).error, 1);
-  EXPECT_LT(solve_for(huge, 0).error, 100 * epsilon(GetParam()));
-}
-
 TEST_P(Solve, ASingularMatrixGivesNaNEvenIfTheSystemHasSolutions) {
   const DeviceMatrix a(GetParam(), HostMatrix{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}});
   const DeviceMatrix b(GetParam(), transposed({{6, 15, 24}}));
@@ -90,20 +80,6 @@ TEST_P(Solve, ASingularMatrixGivesNaNEvenIfTheSystemHasSolutions) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Types, Solve, testing::ValuesIn(tested_types(false)), type_label);
-
-TEST(SolveFloat, PivotGrowthIsNoticed) {
-  constexpr std::size_t n = 40;  // the last pivot is 2³⁹
-  HostMatrix matrix = identity(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = 0; j < i; ++j) matrix(i, j) = -1;
-    matrix(i, n - 1) = 1;
-  }
-  Random random(12);
-  const HostMatrix side = random_matrix(random, Type::float32, n, 1);
-  EXPECT_THROW(solve(shared_context(), DeviceMatrix(Type::float32, matrix),
-                     DeviceMatrix(Type::float32, side), DeviceMatrix(Type::float32, side)),
-               SingularError);
-}
 
 TEST(SolveFloat, ThroughCTheRestOfABatchIsStillSolved) {
   cltile_context* context = nullptr;

@@ -11,6 +11,7 @@
 #include "tests/gpu/pinned.hpp"
 #include "tests/support/broken_kernels.hpp"
 #include "tests/support/products.hpp"
+#include "tests/support/structured.hpp"
 
 namespace cltile::test {
 namespace {
@@ -74,11 +75,11 @@ class Simulated : public testing::TestWithParam<Simulation> {
     }
   }
 
-  void expect_every_kernel_of(std::string_view operation) const {
+  void expect_every_kernel_of(std::string_view operation, std::string_view folder = {}) const {
     for (const plan::KernelSpec& kernel :
          ops::kernels_for(Internals(context).target(), {&operation, 1}, {&type, 1})) {
       // The others are those of the operations that it is built on.
-      if (!kernel.file().starts_with(operation)) continue;
+      if (!kernel.file().starts_with(folder.empty() ? operation : folder)) continue;
       EXPECT_TRUE(built.contains(kernel.file())) << kernel.file() << " did not run";
     }
   }
@@ -163,30 +164,36 @@ class SimulatedSolver : public Simulated {
     invert_batch(context, place(values, true, batch), x, options);
     EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
   }
+
+  void expect_solution(const HostMatrix& a, std::size_t sides, std::size_t batch = 1) {
+    const HostMatrix b = random_matrix(random, type, a.rows(), sides);
+    const DeviceMatrix x = place(b, false, batch);
+    const DeviceMatrix signs(type, HostMatrix(batch, 1), {}, context);
+    solve(context, place(a, true, batch), place(b, true, batch), x, {.det_sign = signs});
+    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(a) * b), 1e-4) << a.rows();
+  }
 };
 
 TEST_P(SimulatedSolver, InversesAndSolutions) {
   expect_inverse(1);
   expect_inverse(3, 19);
   expect_inverse(17, 2);
-  const HostMatrix a = regular_matrix(13);
-  const HostMatrix b = random_matrix(random, type, 13, 3);
-  for (const std::size_t batch : {1, 2}) {
-    const DeviceMatrix x = place(b, false, batch);
-    solve(context, place(a, true, batch), place(b, true, batch), x);
-    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(a) * b), 1e-4);
-  }
+  expect_inverse(33);
+  expect_solution(regular_matrix(13), 2, 2);
+  expect_solution(regular_matrix(37), 9);
+  // The second attempt, and the rounds that rule out a singular matrix.
+  expect_solution(wilkinson(15), 1, 9);
+  const DeviceMatrix singular = place({{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}, false, 2);
+  EXPECT_THROW(invert(context, singular, singular), SingularError);
 
   if (context.kernels() == Kernels::local) {
-    // So that small matrices are blocked, with a panel in local memory and then outside it.
-    for (const std::uint64_t bytes : {8192, 4608}) {
-      Internals(context).facts().local_memory = bytes;
-      expect_inverse(std::max<std::size_t>(first_blocked_size(type, context), 19));
+    // So that small matrices are blocked, with panels in registers and then in memory.
+    for (const plan::Count limit : {64, 16}) {
+      Internals(context).limit_groups(limit);
+      expect_inverse(limit == 64 ? 67 : 19);
     }
   }
-  // A CPU blocks only matrices that take too long to simulate, but solve has run those kernels.
-  expect_every_kernel_of("invert");
-  expect_every_kernel_of("solve");
+  expect_every_kernel_of("solve", "elimination");
 }
 
 TEST_P(SimulatedSolver, UpdatedInverses) {

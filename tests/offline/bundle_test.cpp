@@ -138,7 +138,7 @@ TEST(Bundle, AMissingProgramIsNamedAndNothingTakesItsPlace) {
   const Matrix<float> c(context, 40, 40);
   EXPECT_ERROR(gemm(context, 1, a, a, 0, c), BuildError, " in gemm/");
   EXPECT_ERROR(gemm(context, 1, a, a, 0, c), BuildError, "the bundle in memory lacks it");
-  EXPECT_ERROR(invert(context, a, c), BuildError, " in invert/");
+  EXPECT_ERROR(invert(context, a, c), BuildError, " in elimination/");
   EXPECT_ERROR(warm_up(context, {"rank1"}, {Type::float32}), BuildError, " in rank1/");
   EXPECT_THAT(fallbacks(context), testing::IsEmpty());
 }

@@ -8,8 +8,7 @@
 
 #include "host/ops/catalogue.hpp"
 #include "host/ops/copy/plan.hpp"
-#include "host/ops/elimination/plan_invert.hpp"
-#include "host/ops/elimination/plan_solve.hpp"
+#include "host/ops/elimination/plan.hpp"
 #include "host/ops/gemm/plan_block.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 #include "host/ops/rank1/plan.hpp"
@@ -203,21 +202,15 @@ TEST_P(GpuPlans, InversionsFitTheDeviceAndTheCatalogue) {
     const auto solvers = catalogue_of("solve", type);
     for (int round = 0; round < 200 && !HasFailure(); ++round) {
       const Count n = draw(8000);
-      const InvertProblem problem{type, n, draw(64'000'000 / (n * n))};
-      const InvertProblem system{.type = type, .n = n, .batch = 1, .extra_columns = draw(500) + 6};
-      expect_to_fit(plan_solve(target, system), solvers);
-      const InvertMethod method = choose_invert_method(target, problem);
-      if (method == InvertMethod::large) {
-        expect_to_fit(plan_large_invert(target, problem), catalogue);
-        continue;
+      const Count batch = draw(64'000'000 / (n * n));
+      for (const Goal goal : {Goal::goal_solution, Goal::goal_factors}) {
+        expect_to_fit(plan_elimination(target, {type, goal, n, batch, draw(500)}), solvers);
       }
-      const WholeInvertPlan plan = method == InvertMethod::tiny
-                                       ? plan_tiny_invert(target, problem)
-                                       : plan_small_invert(target, problem);
+      const EliminationPlan plan = plan_elimination(target, {type, Goal::goal_inverse, n, batch});
       expect_to_fit(plan, catalogue);
-      EXPECT_LE(plan.local_bytes, facts.local_memory) << n;
-      const auto multiply_adds = static_cast<double>(n * n * n * problem.batch);
-      EXPECT_LT(seconds_for(type, multiply_adds * share_of_one_launch(plan.launch)), 0.6) << n;
+      if (plan.whole.groups == 0) continue;
+      const auto multiply_adds = static_cast<double>(n * n * n * plan.items);
+      EXPECT_LT(seconds_for(type, multiply_adds * share_of_one_launch(plan.whole)), 0.6) << n;
     }
   }
 }

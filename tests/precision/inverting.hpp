@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/precision/emulating.hpp"
+#include "tests/support/oracle.hpp"
 
 namespace cltile::test {
 
@@ -17,9 +18,6 @@ struct Arithmetic {
 std::vector<Arithmetic> tested_arithmetics();
 std::string arithmetic_label(const testing::TestParamInfo<Arithmetic>& info);
 
-/// Accurate to long double's last bits, for conditions up to about 10¹⁷.
-HostMatrix true_inverse(const HostMatrix& a);
-
 struct Outcome {
   Report report;
   HostMatrix inverse;
@@ -27,9 +25,5 @@ struct Outcome {
 
 /// A singular matrix gives its report, not an exception.
 Outcome inverted(const Context& context, Type type, const HostMatrix& a, bool refine = false);
-
-/// diag(rows)·A·diag(cols)
-HostMatrix scaled(HostMatrix a, const std::vector<long double>& rows,
-                  const std::vector<long double>& cols);
 
 }  // namespace cltile::test

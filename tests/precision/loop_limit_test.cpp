@@ -1,5 +1,5 @@
 // llvmpipe leaves a work-item's loops after 65535 turns. Long jobs must be right there, or refused.
-#include "host/ops/elimination/plan_invert.hpp"
+#include "host/ops/elimination/plan.hpp"
 #include "host/ops/gemm/plan_block.hpp"
 #include "host/ops/svd/plan.hpp"
 #include "tests/support/products.hpp"
@@ -43,8 +43,8 @@ TEST(LoopLimit, PlansForLlvmpipeStayBelowItOrRefuse) {
       target, {Type::float32, shape(2, 70'000, 1), shape(70'000, 2, 1), shape(2, 2, 1)});
   EXPECT_LE(block.value().depth, 4096);
 
-  EXPECT_NO_THROW(plan::plan_large_invert(target, {Type::float32, 2048, 1}));
-  const auto too_large = [&] { plan::plan_large_invert(target, {Type::float32, 2049, 1}); };
+  EXPECT_NO_THROW(plan::plan_elimination(target, {Type::float32, {}, 2048, 1}));
+  const auto too_large = [&] { plan::plan_elimination(target, {Type::float32, {}, 2049, 1}); };
   EXPECT_THAT(too_large, testing::ThrowsMessage<Unsupported>(testing::HasSubstr("at most 2048")));
 
   EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 4000, 993, 1}));

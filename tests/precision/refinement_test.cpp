@@ -3,6 +3,7 @@
 
 #include "host/ops/refine/plan.hpp"
 #include "tests/precision/inverting.hpp"
+#include "tests/support/structured.hpp"
 
 namespace cltile::test {
 namespace {
@@ -57,6 +58,16 @@ TEST_P(Refinement, IsNeverWorseAndSaysHowGoodItIs) {
       EXPECT_GE(refined.report.error, error / 10);
     }
   }
+}
+
+TEST_P(Refinement, IsNotStoppedByTheUnitsOfColumns) {
+  const long double unit = real_type(type()) == Type::float32 ? 0x1p60L : 0x1p500L;
+  const std::vector<long double> units{unit, 1 / unit, unit, 1 / unit, 1}, ones(5, 1);
+  const HostMatrix model = rounded(hilbert(5), type());
+  const Outcome refined = inverted(context(), type(), scaled(model, ones, units), true);
+  EXPECT_LE(relative_error(scaled(refined.inverse, units, ones), true_inverse(model)),
+            4 * GetParam().roundoff());
+  EXPECT_LE(refined.report.error, 4 * GetParam().roundoff());
 }
 
 TEST_P(Refinement, LeavesSingularMatricesAloneAndNeverWaits) {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "host/internals.hpp"
-#include "host/ops/elimination/plan_invert.hpp"
+#include "host/ops/elimination/plan.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::test {
@@ -76,9 +76,9 @@ std::string type_label(const testing::TestParamInfo<Type>& info) {
 }
 
 std::size_t first_blocked_size(Type type, const Context& context) {
-  plan::InvertProblem problem{type, 1, 1};
+  plan::EliminationProblem problem{type, plan::Goal::goal_inverse, 1, 1};
   const plan::Target& target = Internals(context).target();
-  while (plan::choose_invert_method(target, problem) != plan::InvertMethod::large) ++problem.n;
+  while (plan::plan_elimination(target, problem).whole.groups > 0) ++problem.n;
   return static_cast<std::size_t>(problem.n);
 }
 

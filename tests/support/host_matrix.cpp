@@ -133,17 +133,23 @@ HostMatrix inverse_of(HostMatrix a) {
   return x;
 }
 
-double norm(const HostMatrix& a) {
+namespace {
+
+long double wide_norm(const HostMatrix& a) {
   const HostMatrix sums = HostMatrix(1, a.rows(), 1) * absolute(a);
   long double largest = 0;
   for (const Number sum : sums) {
     if (std::isnan(sum.real()) || sum.real() > largest) largest = sum.real();
   }
-  return static_cast<double>(largest);
+  return largest;
 }
 
+}  // namespace
+
+double norm(const HostMatrix& a) { return static_cast<double>(wide_norm(a)); }
+
 double relative_error(const HostMatrix& actual, const HostMatrix& expected) {
-  return norm(actual - expected) / norm(expected);
+  return static_cast<double>(wide_norm(actual - expected) / wide_norm(expected));
 }
 
 HostMatrix random_matrix(Random& random, Type type, std::size_t rows, std::size_t cols) {

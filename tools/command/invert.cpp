@@ -19,10 +19,7 @@ ExitStatus run_invert(const InvertArguments& arguments) {
   Workspace workspace(arguments.options);
   const Context& context = workspace.context();
   const AnyMatrix a = workspace.load({arguments.a}, {.takes_half = false}).front();
-  if (a.rows() != a.cols()) {
-    throw UsageError(fmt::format("invert: {}, but only a square matrix has an inverse",
-                                 describe_operand(arguments.a, a)));
-  }
+  require_square("invert", arguments.a, a);
 
   const AnyMatrix inverse =
       new_matrix(context, a.type(), a.rows(), a.cols(), a.layout(), a.batch());

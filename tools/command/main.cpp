@@ -16,6 +16,7 @@ void add_gemm(CLI::App& app);
 void add_rank1(CLI::App& app);
 void add_invert(CLI::App& app);
 void add_solve(CLI::App& app);
+void add_determinant(CLI::App& app);
 void add_singular_values(CLI::App& app);
 void add_print(CLI::App& app);
 void add_compare(CLI::App& app);
@@ -29,6 +30,7 @@ constexpr AddSubcommand subcommands[] = {
     add_rank1,            //
     add_invert,           //
     add_solve,            //
+    add_determinant,      //
     add_singular_values,  //
     add_print,            //
     add_compare,          //

@@ -16,6 +16,12 @@ std::string describe_operand(const std::string& name, const View& matrix) {
   return fmt::format("{} is {}×{}", formats::input_name(name), matrix.rows(), matrix.cols());
 }
 
+void require_square(const char* subcommand, const std::string& name, const View& matrix) {
+  if (matrix.rows() == matrix.cols()) return;
+  throw UsageError(fmt::format("{}: {}, but only a square matrix will do", subcommand,
+                               describe_operand(name, matrix)));
+}
+
 std::size_t common_batch(const std::vector<AnyMatrix>& operands) {
   std::size_t batch = 1;
   for (const AnyMatrix& operand : operands) {

@@ -11,6 +11,9 @@ namespace cltile::command {
 /// For messages: "a.csv is 9×6".
 std::string describe_operand(const std::string& name, const View& matrix);
 
+/// Throws UsageError.
+void require_square(const char* subcommand, const std::string& name, const View& matrix);
+
 /// The size of the batch that an operation on these operands gives. Throws UsageError if they
 /// disagree; a single matrix is shared by a whole batch.
 std::size_t common_batch(const std::vector<AnyMatrix>& operands);

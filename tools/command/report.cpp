@@ -41,36 +41,54 @@ std::string advice_for_few_digits(const Computation& computation) {
   return advice;
 }
 
+std::string_view advice_for(Cause cause, bool in_double) {
+  if (cause == Cause::not_finite) return "Look for missing values in the input.";
+  if (!in_double) {
+    return cause == Cause::singular
+               ? "It may be singular only in float: try --type double, which runs on every device."
+               : "Try --type double, which runs on every device.";
+  }
+  if (cause == Cause::singular)
+    return "Look for rows or columns that are zero or combinations of others.";
+  return cause == Cause::growing_pivots ? "Put the columns in another order."
+                                        : "Change the units of the input.";
+}
+
 }  // namespace
+
+void print_report_row(std::string_view label, const std::string& text) {
+  std::cerr << fmt::format("{:<18}{}\n", label, text);
+}
 
 void print_report(const Computation& computation, std::span<const Report> reports) {
   if (reports.empty()) return;
-  const auto row = [](std::string_view label, const std::string& text) {
-    std::cerr << fmt::format("{:<18}{}\n", label, text);
-  };
   const auto worst = std::ranges::max_element(reports, {}, &Report::error);
   const int digits = trusted_digits(computation, worst->error);
 
-  row("device", computation.context.facts().name);
-  row("precision", fmt::format("{}{}", name_of(computation.type),
+  print_report_row("device", computation.context.facts().name);
+  print_report_row("precision",
+                   fmt::format("{}{}", name_of(computation.type),
                                is_emulated(computation) ? ", in pairs of floats" : ""));
   if (reports.size() > 1) {
-    row("worst matrix", fmt::format("{} of {}", worst - reports.begin() + 1, reports.size()));
+    print_report_row("worst matrix",
+                     fmt::format("{} of {}", worst - reports.begin() + 1, reports.size()));
   }
-  row("condition number", fmt::format("{:.3e} (rcond {:.3e})", 1 / worst->rcond, worst->rcond));
-  row("relative error", fmt::format("about {:.1e}", worst->error));
-  row("trusted digits", std::to_string(digits));
+  print_report_row("condition number",
+                   fmt::format("{:.3e} (rcond {:.3e})", 1 / worst->rcond, worst->rcond));
+  print_report_row("relative error", fmt::format("about {:.1e}", worst->error));
+  print_report_row("trusted digits", std::to_string(digits));
   if (digits < (is_double(computation) ? 6 : 4)) {
     std::cerr << "Few digits can be trusted. " << advice_for_few_digits(computation) << '\n';
   }
 }
 
 SingularError with_advice(const Computation& computation, const SingularError& error) {
-  const char* const advice =
-      is_double(computation)
-          ? "Look for rows or columns that are zero, not finite, or combinations of others."
-          : "It may be singular only in float: try --type double, which runs on every device.";
-  return {fmt::format("{}\nNothing was written. {}", error.what(), advice), error.reports()};
+  const auto cause =
+      std::ranges::find_if(error.causes(), [](Cause each) { return each != Cause::none; });
+  const std::string_view advice =
+      cause == error.causes().end() ? "" : advice_for(*cause, is_double(computation));
+  return {fmt::format("{}\nNothing was written. {}", error.what(), advice), error.reports(),
+          error.causes()};
 }
 
 }  // namespace cltile::command

@@ -16,6 +16,8 @@ struct Computation {
   bool could_refine = false;
 };
 
+void print_report_row(std::string_view label, const std::string& text);
+
 /// Gives the condition number, error and trusted digits of the worst matrix, and says what to do
 /// if the digits are few.
 void print_report(const Computation& computation, std::span<const Report> reports);

@@ -3,9 +3,8 @@
 
 #include "host/ops/catalogue.hpp"
 #include "host/ops/copy/plan.hpp"
-#include "host/ops/elimination/inversion.hpp"
-#include "host/ops/elimination/plan_invert.hpp"
-#include "host/ops/elimination/plan_solve.hpp"
+#include "host/ops/elimination/enqueue.hpp"
+#include "host/ops/elimination/plan.hpp"
 #include "host/ops/elimination/self_test.hpp"
 #include "host/ops/gemm/plan_block.hpp"
 
@@ -30,11 +29,21 @@ fallback::KnownAnswer exercise_solve(const Context& context, Type type, fallback
   return answer;
 }
 
+constexpr std::pair<plan::Count, plan::Count> usual_sizes[] = {{4, 256}, {32, 1}, {384, 1}};
+
 void warm_up_invert(Call& call, Type type) {
   const runtime::Lease nowhere = call.scratch(0);
-  for (const auto& [n, batch] : {std::pair(4, 256), {32, 1}, {384, 1}}) {
+  for (const auto& [n, batch] : usual_sizes) {
     const Operand a = Operand::without_memory(type, n, n, batch);
-    enqueue_inversion(call, a, a, {nowhere, nullptr, {}});
+    enqueue_inversion(call, a, a, {&nowhere});
+  }
+}
+
+void warm_up_solve(Call& call, Type type) {
+  const runtime::Lease nowhere = call.scratch(0);
+  for (const auto& [n, batch] : usual_sizes) {
+    const Operand side = Operand::without_memory(type, n, 1, batch);
+    enqueue_solution(call, {Operand::without_memory(type, n, n, batch), side, side}, {&nowhere});
   }
 }
 
@@ -46,9 +55,10 @@ const Operation invert_operation{
     .exercises = {{{"invert", exercise_invert}}},
     .warm_up = warm_up_invert};
 
-const Operation solve_operation{.name = "solve",
-                                .kernels = {plan::solve_kernels, plan::invert_kernels,
-                                            plan::all_gemm_kernels, plan::same_type_copy_kernels},
-                                .exercises = {{{"solve", exercise_solve}}}};
+const Operation solve_operation{
+    .name = "solve",
+    .kernels = {plan::solve_kernels, plan::all_gemm_kernels, plan::same_type_copy_kernels},
+    .exercises = {{{"solve", exercise_solve}}},
+    .warm_up = warm_up_solve};
 
 }  // namespace cltile::ops

@@ -1,52 +1,50 @@
-// Reports on their way from a kernel to the caller.
+// The part of a front door that `invert`, `solve` and `factor` share: the outputs that they offer,
+// waiting for reports, another attempt where pivots grew, and the exception for a failure.
 #pragma once
 
 #include <cltile/error.hpp>
+#include <cltile/solve.hpp>
+#include <functional>
+#include <optional>
 #include <span>
-#include <string_view>
 
-#include "host/ops/steps.hpp"
+#include "host/core/checks.hpp"
+#include "host/ops/elimination/enqueue.hpp"
 
 namespace cltile::ops {
 
 inline constexpr Report empty_report{.info = 0, .rcond = 1, .error = 0};
 
-/// Mirrors invert/report.cl.
-struct Reporting {
-  cl_int first_item = 0;
-  cl_int to_host = 0;
-  cl_int to_device = 0;
-  cl_int keeps_singular_input = 0;
-};
+/// With a place for each matrix, the call waits and throws for a failure. Without, it only
+/// enqueues.
+using ReportPlaces = std::optional<std::span<Report>>;
 
-/// Where the reports go: REPORT_PARAMETERS in a kernel.
-struct ReportTargets {
-  const runtime::Lease& host;
-  cl_mem device;
-  Reporting wanted;
-};
-
-/// Reads scratch memory without blocking. Its destructor waits for that, so that an error later in
-/// the call cannot free the destination under the read.
-class ScratchReader {
+class Reporter {
  public:
-  ScratchReader() = default;
-  ScratchReader(const ScratchReader&) = delete;
-  ScratchReader& operator=(const ScratchReader&) = delete;
-  ~ScratchReader();
+  /// Checks the outputs that `options` asks for: against the batch, and that they overlap none of
+  /// the call's other `operands`.
+  Reporter(const Checks& checks, const SolveOptions& options, Type type, plan::Count n,
+           plan::Count batch, std::initializer_list<const Checked*> operands);
 
-  template <class Value>
-  void read(Call& call, const runtime::Lease& from, std::span<Value> to) {
-    read_bytes(call, from, std::as_writable_bytes(to));
-  }
+  /// Enqueues the elimination of the `count` matrices from `first`. The outputs are theirs.
+  using Body = std::function<void(Call&, plan::Count first, plan::Count count, Outputs)>;
+  /// Runs one call on the context, as `run_verified` does.
+  using Runner = std::function<Event(const WaitList&, const std::function<void(Call&)>&)>;
+
+  /// `reads_reports` asks for reports in scratch memory even if the call does not wait.
+  Event run(const Runner& runner, const WaitList& after, ReportPlaces reports, const Body& body,
+            bool reads_reports = false) const;
 
  private:
-  void read_bytes(Call& call, const runtime::Lease& from, std::span<std::byte> to);
+  void fill_for_empty_matrices(Call& call) const;
+  Event attempt(const Runner& runner, const WaitList& after, ReportPlaces reports, const Body& body,
+                Outputs outputs) const;
 
-  Event pending_;
+  const Checks& checks_;
+  Type type_;
+  plan::Count n_, batch_;
+  Outputs outputs_{nullptr};
 };
-
-void throw_if_singular(std::string_view operation, std::span<const Report> reports, Type type);
 
 /// The report with the largest error.
 Report worst_of(std::span<const Report> reports);

@@ -18,9 +18,9 @@ KnownAnswer Inversion::set_up(SelfTest& test) {
   return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
 }
 
-// A solve with no right-hand side still runs the kernels, so its sample has one.
+// A factorisation has no right-hand side, but its sample needs one to show the factors.
 Extents Solution::extents() const {
-  return {.rows = x.shape.rows, .cols = std::max(x.shape.cols, 1), .batch = x.shape.batch};
+  return {.rows = a.shape.rows, .cols = std::max(x.shape.cols, 1), .batch = a.shape.batch};
 }
 
 Solution Solution::resized(const Extents& extents) const {

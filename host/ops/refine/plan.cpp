@@ -42,8 +42,8 @@ RefinePlan plan_refine(const Target& target, Type type, Count n, Count batch) {
   const Count columns = residual_columns(target, type);
   RefinePlan plan{
       .work = work,
-      .courses_bytes = batch * (part_bytes + 2 * Count{sizeof(std::int32_t)}),
-      .norms_bytes = batch * n * 2 * part_bytes,
+      .states_bytes = batch * abi::NEWTON_STATE_BYTES,
+      .norms_bytes = batch * n * abi::COLUMN_NORM_PARTS * part_bytes,
       .residual = plan_sweep(
           target, residual_kernel(target, type), work.block(0, 0, n, divide_up(n, columns)),
           {.width = width, .work_per_element = divide_up(n, 8), .max_rows = width}),
@@ -60,7 +60,7 @@ RefinePlan plan_refine(const Target& target, Type type, Count n, Count batch) {
 }
 
 std::vector<KernelSpec> refine_kernels(const Target& target, Type type) {
-  if (type == Type::float16) return {};
+  if (is_storage_only(type)) return {};
   return {residual_kernel(target, type), newton_kernel(target, type)};
 }
 

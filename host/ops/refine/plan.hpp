@@ -1,8 +1,9 @@
-// Plans for refining an inverse. See kernels/refine/course.cl.
+// Plans for refining an inverse. See kernels/refine/state.cl.
 #pragma once
 
 #include <vector>
 
+#include "abi/refine.h"
 #include "host/plan/sweep.hpp"
 
 namespace cltile::plan {
@@ -10,12 +11,9 @@ namespace cltile::plan {
 /// Enough to take an error of 0.25 to double's last bit, and to see that it is there.
 inline constexpr int newton_rounds = 6;
 
-/// Mirrors refine/newton.cl.
-enum class NewtonStage : std::int32_t { start, measure, decide, advance };
-
 struct RefinePlan {
   Shape work{};  ///< of Y, L and D, whose columns are padded
-  Count courses_bytes = 0;
+  Count states_bytes = 0;
   Count norms_bytes = 0;
   SweepPlan residual{};
   /// The newton kernel, over each of these.

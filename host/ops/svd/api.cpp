@@ -9,6 +9,7 @@
 #include "host/ops/steps.hpp"
 #include "host/ops/svd/enqueue.hpp"
 #include "host/ops/svd/verify.hpp"
+#include "host/runtime/scratch_reader.hpp"
 
 namespace cltile {
 namespace ops {
@@ -50,7 +51,7 @@ Event singular_values(const Context& context, const View& a, const View& values,
   checks.apart(matrix, result);
 
   std::vector<cl_int> statuses(waits && !values.empty() ? values.batch() : 0);
-  ScratchReader reader;
+  runtime::ScratchReader reader;
   Event done = run_verified(checks, after, SingularValuesPostcondition{a, values}, [&](Call& call) {
     if (result.empty()) return;
     const auto flags = call.scratch(result.shape.batch * plan::Count{sizeof(cl_int)});

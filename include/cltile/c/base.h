@@ -69,8 +69,8 @@ typedef struct {
 } cltile_sync;
 
 typedef struct {
-  int info;     /* 0, or the 1-based step whose pivot was zero, not finite, or smallest */
-  double rcond; /* 1 / (|A|_1 |inverse|_1); a solve estimates it */
+  int info;     /* 0, or after a failure the step, from 1, that had the weakest pivot */
+  double rcond; /* 1 / (|A|_1 |inverse|_1); estimated where A was factored */
   double error; /* an estimate of the result's relative error */
 } cltile_report;
 

@@ -14,15 +14,18 @@ typedef struct {
   cl_float rcond, error;
 } cltile_device_report;
 
-/* Set size to sizeof the struct. Zero means the default. */
+/* Set size to sizeof the struct. In any other field, zero means the default. */
 typedef struct {
   size_t size;
   int refine;            /* improve the inverse by Newton steps */
   cl_mem device_reports; /* receives a cltile_device_report per matrix */
+  /* With an element per matrix: log|det A| in A's real type, and det A / |det A| in A's type. */
+  const cltile_vector* log_abs_det;
+  const cltile_vector* det_sign;
 } cltile_invert_options;
 
-/* With reports (one per matrix), waits, and returns CLTILE_SINGULAR if any matrix is singular.
-   With null reports, only enqueues. Either way a singular matrix's output is NaN, except that a
+/* With reports (one per matrix), waits, and returns CLTILE_SINGULAR if any matrix fails.
+   With null reports, only enqueues. Either way a failed matrix's output is NaN, except that a
    waiting call in place puts its input back. */
 CLTILE_API cltile_status cltile_invert(cltile_context* context, const cltile_matrix* a,
                                        const cltile_matrix* inverse,

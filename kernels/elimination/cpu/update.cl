@@ -1,0 +1,208 @@
+// Gives other columns the steps of a factored part of a panel: swaps their rows, solves the pivot
+// rows with L, and subtracts multipliers times pivot rows from all the other rows. For an inverse,
+// the pivot rows are then solved with U.
+//
+// The columns go a band at a time. Its pivot rows are gathered with vectors running along them, so
+// the triangular solves need no shuffles, and stay in the cache while the multipliers stream past.
+#pragma once
+
+#include "common/prefetch.cl"
+#include "elimination/cpu/panel.cl"
+
+#define BAND (COLUMNS * WIDTH)
+#define BAND_ROW (PLANES * BAND)  // reals: each plane is a run of its own
+
+// The `count` steps from the panel's column `from`, and the band that takes them.
+typedef struct {
+  Panel panel;
+  int from, count;
+  const __global int* swaps;
+  __global real* pivot_rows;
+} Steps;
+
+INLINE int first_step(Steps steps) { return steps.panel.first + steps.from; }
+
+INLINE element_v band_vector(const __global real* row, int vector) {
+  Planes_v x;
+  UNROLL for (int p = 0; p < PLANES; ++p) x.plane[p] =
+      ((const __global real_v*)row)[p * COLUMNS + vector];
+  return x.whole;
+}
+
+INLINE void set_band_vector(__global real* row, int vector, element_v value) {
+  const Planes_v x = {value};
+  UNROLL for (int p = 0; p < PLANES; ++p)((__global real_v*)row)[p * COLUMNS + vector] = x.plane[p];
+}
+
+INLINE void clear_pivot_rows(Steps steps) {
+  __global real_v* vectors = (__global real_v*)steps.pivot_rows;
+  for (long v = 0; v < steps.count * PLANES * COLUMNS; ++v) vectors[v] = 0;
+}
+
+// Solves with U, or else with L. The pivot rows before `skipped` are zero.
+STAGE void solve_pivot_rows(Steps steps, bool upper, int skipped) {
+  for (int turn = upper ? 0 : skipped + 1; turn < steps.count; ++turn) {
+    const int i = upper ? steps.count - 1 - turn : turn;
+    const int begin = upper ? i + 1 : skipped, end = upper ? steps.count : i;
+    const __global real* triangle = panel_place(steps.panel, first_step(steps) + i, steps.from);
+    __global real* own = steps.pivot_rows + i * BAND_ROW;
+    element_v sums[COLUMNS];
+    UNROLL for (int v = 0; v < COLUMNS; ++v) sums[v] = band_vector(own, v);
+    // The row that was solved last comes last, so that the others need not wait for it.
+    const long direction = upper ? -1 : 1, start = upper ? end - 1 : begin;
+    const __global real* factors = triangle + start * PANEL_COLUMN;
+    const __global real* known = steps.pivot_rows + start * BAND_ROW;
+    for (int k = begin; k < end;
+         ++k, factors += direction * PANEL_COLUMN, known += direction * BAND_ROW) {
+      const element_v factor = broadcast(negate(load_planes(factors, WIDTH)));
+      UNROLL for (int v = 0; v < COLUMNS; ++v) sums[v] =
+          multiply_add_v(factor, band_vector(known, v), sums[v]);
+    }
+    const element_v inverse = broadcast(load_planes(triangle + i * PANEL_COLUMN, WIDTH));
+    UNROLL for (int v = 0; v < COLUMNS; ++v) {
+      set_band_vector(own, v, upper ? multiply_v(sums[v], inverse) : sums[v]);
+    }
+  }
+}
+
+// A sliver of multipliers times COLUMNS columns of the pivot rows.
+INLINE void multiply_sliver(Steps steps, int row, int col, int skipped,
+                            element_v sums[COLUMNS][VECTORS]) {
+  const __global element_v* sliver = panel_vector(steps.panel, row, steps.from + skipped);
+  const __global real* factors = steps.pivot_rows + skipped * BAND_ROW + col;
+  long offsets[COLUMNS];
+  UNROLL for (int j = 0; j < COLUMNS; ++j) offsets[j] = j;
+  FOR_TILE(i, j) sums[j][i] = zero_v();
+#if !EMULATED
+#pragma unroll 4
+#endif
+  for (int k = skipped; k < steps.count; ++k, sliver += VECTORS, factors += BAND_ROW) {
+    element_v multipliers[VECTORS];
+    UNROLL for (int i = 0; i < VECTORS; ++i) multipliers[i] = sliver[i];
+    accumulate_step(sums, multipliers, factors, offsets, BAND, VECTORS, COLUMNS);
+  }
+}
+
+// For the panel's own `width` columns from `left`: at most a band, and whole strips.
+STAGE void update_panel(Steps steps, int left, int width) {
+  const Panel panel = steps.panel;
+  const int first = first_step(steps), next = first + steps.count;
+  clear_pivot_rows(steps);
+  for (int k = 0; k < steps.count; ++k) {
+    const __global real* upper = panel_place(panel, first + k, left);
+    __global real* lower = panel_place(panel, steps.swaps[first + k], left);
+    for (long j = 0; j < width; ++j, upper += PANEL_COLUMN, lower += PANEL_COLUMN) {
+      store_planes(steps.pivot_rows + k * BAND_ROW + j, BAND, load_planes(lower, WIDTH));
+      store_planes(lower, WIDTH, load_planes(upper, WIDTH));
+    }
+  }
+  solve_pivot_rows(steps, false, 0);
+  FOR_SLIVERS(panel, row, next) for (int col = 0; col < width; col += COLUMNS) {
+    element_v sums[COLUMNS][VECTORS];
+    multiply_sliver(steps, row, col, 0, sums);
+    __global element_v* target = panel_vector(panel, row, left + col);
+    FOR_TILE(i, j) {
+      const element_v change =
+          choose_v(is_updated(panel, row + i * WIDTH, next), sums[j][i], zero_v());
+      target[j * VECTORS + i] = subtract_v(target[j * VECTORS + i], change);
+    }
+  }
+  for (int k = 0; k < steps.count; ++k) {
+    __global real* upper = panel_place(panel, first + k, left);
+    for (long j = 0; j < width; ++j, upper += PANEL_COLUMN) {
+      store_planes(upper, WIDTH, load_planes(steps.pivot_rows + k * BAND_ROW + j, BAND));
+    }
+  }
+}
+
+// Recursive LU, as a loop: after strip number s, the last 2^t strips update the next 2^t, where 2^t
+// is the largest power of two that divides s.
+INLINE void factor_panel(Panel panel, State state, __global real* pivot_rows) {
+  const int padded = divide_up(panel.count, COLUMNS) * COLUMNS;
+  for (int done = COLUMNS; done <= padded; done += COLUMNS) {
+    factor_strip(panel, state, done - COLUMNS);
+    const int strips = done / COLUMNS, span = (strips & -strips) * COLUMNS;
+    const Steps steps = {panel, done - span, span, swaps_of(state), pivot_rows};
+    for (int left = done, end = min(done + span, padded); left < end; left += BAND) {
+      update_panel(steps, left, min(BAND, end - left));
+    }
+  }
+}
+
+INLINE void gather_pivot_rows(Steps steps, Matrix band) {
+  const int first = first_step(steps);
+  for (int col = 0; col < band.cols; ++col) {
+    __global stored* column = address_of(band, 0, col);
+    const __global stored* upper = column + first * PARTS;
+    __global real* target = steps.pivot_rows + col;
+#pragma unroll 4
+    for (long k = 0; k < steps.count; ++k, target += BAND_ROW) {
+      __global stored* lower = column + (long)steps.swaps[first + k] * PARTS;
+      store_planes(target, BAND, load(lower));
+      UNROLL for (int p = 0; p < PARTS; ++p) lower[p] = upper[k * PARTS + p];
+    }
+  }
+}
+
+STAGE void scatter_pivot_rows(Steps steps, Matrix band) {
+  const Matrix rows = transposed(block(band, first_step(steps), 0, steps.count, BAND));
+  for (int col = 0; col < band.cols; col += WIDTH) {
+    for (int k = 0; k < steps.count; k += WIDTH) {
+      element_v tile[WIDTH];
+      UNROLL for (int i = 0; i < WIDTH; ++i) {
+        tile[i] =
+            band_vector(steps.pivot_rows + min(k + i, steps.count - 1) * BAND_ROW, col / WIDTH);
+      }
+      write_tile(rows, col, k, tile);
+    }
+  }
+}
+
+STAGE void subtract_at_edge(Steps steps, Matrix columns, int row, const element_v* sums) {
+  NO_UNROLL for (int e = 0; e < columns.cols * VECTORS; ++e) {
+    const int i = row + e % VECTORS * WIDTH, j = e / VECTORS;
+    if (i >= columns.rows) continue;
+    const mask_v updated = is_updated(steps.panel, i, first_step(steps) + steps.count);
+    write_v(columns, i, j, subtract_v(read_v(columns, i, j), choose_v(updated, sums[e], zero_v())));
+  }
+}
+
+#define SLIVER_BYTES (TILE_ROWS * PARTS * (int)sizeof(stored))
+
+// For a band of the matrix. With an `own_column` of zero or more, it is that part of the panel's
+// own columns, in which an inverse starts as the identity.
+STAGE void update_band(Steps steps, Matrix band, int own_column, bool inverts) {
+  band.row_step = 1;  // saying so lets the compiler drop the other paths
+  band.conjugate = false;
+  const int next = first_step(steps) + steps.count;
+  if (own_column >= 0 || band.cols < BAND) clear_pivot_rows(steps);
+  if (own_column < 0) gather_pivot_rows(steps, band);
+  for (int col = 0; own_column >= 0 && col < band.cols; ++col) {
+    store_planes(steps.pivot_rows + (own_column + col) * BAND_ROW + col, BAND, one());
+  }
+  solve_pivot_rows(steps, false, max(own_column, 0));
+
+  FOR_SLIVERS(steps.panel, row, next) for (int col = 0; col < band.cols; col += COLUMNS) {
+    const Matrix columns = block(band, 0, col, band.rows, COLUMNS);
+    // The next band's swaps would otherwise wait for memory at every pivot.
+    UNROLL for (int j = 0; j < COLUMNS; ++j) {
+      prefetch_bytes(address_of(columns, row + 2 * TILE_ROWS, j), SLIVER_BYTES);
+      prefetch_bytes(address_of(columns, row, j + BAND), SLIVER_BYTES);
+    }
+    element_v sums[COLUMNS][VECTORS];
+    multiply_sliver(steps, row, col, own_column < 0 ? 0 : own_column + col, sums);
+    if (is_all_updated(steps.panel, row, next) && row + TILE_ROWS <= band.rows &&
+        columns.cols == COLUMNS) {
+      FOR_TILE(i, j) {
+        __global stored* target = address_of(columns, row + i * WIDTH, j);
+        store_v(target, subtract_v(load_v(target), sums[j][i]));
+      }
+    } else {
+      element_v edge[COLUMNS * VECTORS];  // apart from `sums`, which can then stay in registers
+      FOR_TILE(i, j) edge[j * VECTORS + i] = sums[j][i];
+      subtract_at_edge(steps, columns, row, edge);
+    }
+  }
+  if (inverts) solve_pivot_rows(steps, true, 0);
+  scatter_pivot_rows(steps, band);
+}

@@ -1,0 +1,35 @@
+// Elements that pass through local memory four reals at a time. Each plane of a run lies apart.
+#pragma once
+
+#include "common/element.cl"
+
+typedef JOIN(REAL, 4) real4;
+
+#define QUADS(count) ((count)*PLANES / 4)
+
+// `count` is a constant, and a multiple of 4.
+INLINE void store_run(__local real4* run, int count, const element values[]) {
+  UNROLL for (int j = 0; j < count; j += 4) {
+    const Planes x = {values[j]}, y = {values[j + 1]}, z = {values[j + 2]}, w = {values[j + 3]};
+    UNROLL for (int p = 0; p < PLANES; ++p) {
+      run[j / 4 * PLANES + p] = (real4)(x.plane[p], y.plane[p], z.plane[p], w.plane[p]);
+    }
+  }
+}
+
+// The four elements from `first`, which is a multiple of 4.
+INLINE void load_four(const __local real4* run, int first, element four[4]) {
+  Planes x, y, z, w;
+  UNROLL for (int p = 0; p < PLANES; ++p) {
+    const real4 quad = run[first / 4 * PLANES + p];
+    x.plane[p] = quad.x, y.plane[p] = quad.y, z.plane[p] = quad.z, w.plane[p] = quad.w;
+  }
+  four[0] = x.whole, four[1] = y.whole, four[2] = z.whole, four[3] = w.whole;
+}
+
+INLINE void store_in_run(__local real4* run, uint index, element value) {
+  const Planes x = {value};
+  UNROLL for (int p = 0; p < PLANES; ++p) {
+    ((__local real*)run)[(index / 4 * PLANES + p) * 4 + index % 4] = x.plane[p];
+  }
+}

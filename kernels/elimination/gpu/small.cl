@@ -1,0 +1,163 @@
+// Inverts matrices that fit a work-group's registers, or solves with them, in one launch. A team
+// owns a matrix, and a work-group's teams take consecutive ones.
+//
+//   HELD  DOWN if A and then its inverse are held in local memory, and 0 if they lie in global
+//   memory
+//
+// The matrix has at most DOWN rows. The other -D options are those of registers.cl, numbers.cl,
+// results.cl and common/element.cl.
+
+#define LANES_HOLD ROWS_OF_A_MATRIX
+#define STATE __local
+#define STATE_IS_GLOBAL 0
+#define TEAM (DOWN * ACROSS)
+#define TEAMS (GROUP / TEAM)
+#define CREW (TEAMS == 1 ? ACROSS : 1)
+#define ROWS 1
+#define GAUSS_JORDAN 1
+#include "elimination/equilibrate.cl"
+#include "elimination/gpu/registers.cl"
+#include "elimination/inverse.cl"
+#include "elimination/results.cl"
+
+// Neighbouring members take neighbouring elements of a buffer, whichever way its matrix lies.
+INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
+
+#if HELD
+#define FOR_OWN_LINES(system, line) SHORT_LOOP for (int line = 0; line < HELD; ++line)
+#else
+#define FOR_OWN_LINES(system, line) \
+  NO_UNROLL for (int line = (uint)(system)->team.rank / DOWN; line < (system)->n; line += ACROSS)
+#endif
+
+INLINE void hold_input(System* system, Matrix a) {
+#if HELD
+  system->input = a;
+  const Matrix from = lies_by_rows(a) ? transposed(a) : a;
+  const Grid to = lies_by_rows(a) ? flipped(system->a) : system->a;
+  const int own = system->team.rank, lines = own < system->n ? system->n : 0;
+  const __global stored* address = address_of(from, own, 0);
+  FOR_OWN_LINES(system, line) {
+    *place_in(to, own, line) =
+        line < lines ? conjugate_if_v(a.conjugate, load_v(address)) : zero_v();
+    address += from.col_step * PARTS;
+  }
+#else
+  system->a = a;
+#endif
+  synchronise();
+}
+
+// The work matrix becomes the inverse of the scaled matrix, with its columns in pivot order.
+INLINE void invert(const System* system, __local Mailbox* mailbox) {
+  const int n = system->n;
+  Rows rows;
+  start_rows(&rows, system->team.rank, mailbox);
+  const int left = rows.segment * SEGMENT;
+  UNROLL for (int j = 0; j < SEGMENT; ++j) {
+    rows.value[0][j] = HELD > 0 || max(rows.row, left + j) < n
+                           ? in_lane(scaled_cells(system, rows.row, left + j), 0)
+                           : zero();
+  }
+  synchronise();
+
+  element pivot = one();
+  int pivot_place = rows.row, k = 0;
+  NO_UNROLL do {
+    const Step step = eliminate_column(&rows, k, n, mailbox);
+    if (rows.place[0] == k) pivot = step.pivot, pivot_place = step.place;
+  }
+  while (++k < n)
+    ;
+
+  const int place = rows.place[0];
+  if (left == 0) {
+    system->state.steps[rows.row] = place;
+    record_pivot(system->state, place, pivot_place, pivot);
+  }
+  const element inverse = reciprocal(pivot);
+  UNROLL for (int j = 0; j < SEGMENT; ++j) {
+    const int col = left + (uint)(j + n) % SEGMENT;
+    const element x = multiply(rows.value[0][j], inverse);
+#if HELD
+    *place_in(system->work, place, col) = broadcast(x);
+#else
+    if (max(place, col) < n) write(system->work, place, col, x);
+#endif
+  }
+  synchronise();
+}
+
+// X = C·X̂·R
+INLINE void write_inverse(const System* system) {
+  const State state = system->state;
+  const int own = (uint)system->team.rank % DOWN;
+  if (own >= system->n) return;
+  const bool by_rows = lies_by_rows(system->x.first);
+  const Matrix x = by_rows ? transposed(system->x.first) : system->x.first;
+  const part_v own_scale = sizes(state, by_rows ? ROW_SCALE : COLUMN_SCALE, own);
+  const int own_step = state.steps[own];
+  FOR_OWN_LINES(system, line) {
+    if (line >= system->n) continue;
+    const element_v value =
+        by_rows ? cells(system->work, line, own_step) : cells(system->work, own, state.steps[line]);
+    write_v(x, own, line,
+            rescale(value, own_scale, size_at(state, by_rows ? COLUMN_SCALE : ROW_SCALE, line)));
+  }
+}
+
+// The teams' vectors lie side by side, which spreads them over the banks.
+#define PITCH (TEAMS * DOWN)
+
+KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
+  __local real4 size_vectors[(SIZE_VECTORS - !COMPLEX) * PART_PLANES * PITCH / 4];
+  __local real4 elements[(WORK_VECTORS - !EMULATED) * PLANES * PITCH / 4];
+  __local int steps[PITCH], vote;
+  __local union {
+    part_v exchange[LOCAL_EXCHANGE];
+    Mailbox mailbox;
+  } shared[TEAMS];
+  const uint own = (uint)index_in_group() / TEAM, first = own * DOWN;
+  const uint wanted_item = group_index() * TEAMS + own;
+  // A team past the end of the batch only keeps the others company.
+  const int item = min(wanted_item, (uint)a_shape.batch - 1);
+  bool wanted = wanted_item < a_shape.batch;
+
+  System system = {
+      {(uint)index_in_group() % TEAM, TEAM, shared[own].exchange, &vote},
+      {(__local real*)size_vectors + first, (__local real*)elements + first, steps + first, PITCH},
+      a_shape.rows};
+#if HELD
+  __local element_v grids[PITCH * (HELD + 1)];
+  system.a = system.work = (Grid){grids + first * (HELD + 1), HELD + 1, 1};
+#else
+  system.work = OPEN(work, wanted_item);
+#endif
+  system.b = OPEN_LANES(b, item);
+  system.matrices = 1;
+
+  Attempt attempt = job.first_attempt;
+  do {
+    system.x.first = rows_in_order(OPEN(x, item), attempt);
+    hold_input(&system, columns_in_order(OPEN(a, item), attempt));
+    equilibrate(&system);
+    invert(&system, &shared[own].mailbox);
+
+    Assessment assessment;
+    probe_and_assess(&system, job.goal, attempt, wanted, &assessment);
+    const bool again = wanted && wants_another_attempt(assessment, job, attempt);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // X may be where A was
+    if (wanted && !again) {
+      const Results results = OPEN_RESULTS(item);
+      write_results(&system, &results, assessment, attempt, true);
+      if (assessment.failure != no_failure) {
+        fill_with_nan(&system, 0, 1, !job.keeps_input);
+      } else if (job.goal == goal_inverse) {
+        write_inverse(&system);
+      }
+    }
+    wanted = again;
+    ++attempt;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  } while (any_team(system.team, wanted));
+}

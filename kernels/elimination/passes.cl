@@ -1,0 +1,279 @@
+// The passes over a whole matrix. Each reduces every row, or every column, to a few numbers.
+//
+//   CREW  on a GPU, the members of the team that share a line; 1 on a CPU
+//
+// Below, Â is the scaled matrix R·A·C and X̂ is its inverse, with its columns in pivot order.
+#pragma once
+
+#include "elimination/system.cl"
+
+typedef enum {
+  ROW_MAXIMA,      // FIRST_ROW_SCALE takes each row's largest entry to about 1
+  COLUMN_MAXIMA,   // and FIRST_COLUMN_SCALE each column's
+  ROW_BALANCE,     // ROW_SCALE does the same after FIRST_COLUMN_SCALE; ROW_SUM is the result's,
+                   // and DIAGONAL_SUM that of the rows with DIAGONAL_SCALE on both sides
+  COLUMN_BALANCE,  // the reverse, and A_SUM, of A's columns in units of their first scale
+  INVERSE_SUMS,    // SCALED_X_SUM and X_SUM, of the columns of X̂ and of X
+  ROUGH_SOLUTION,  // SOLUTION = C·X̂·RESIDUAL, in A's own units
+  ROUGH_RESIDUAL,  // RESIDUAL = RIGHT_SIDE - R·A·SOLUTION, for that solution
+  EXACT_RESIDUAL,  // RESIDUAL = RIGHT_SIDE - Â·SOLUTION, in extended precision
+  APPLY_INVERSE,   // CORRECTION = X̂·RESIDUAL
+} Pass;
+
+// The matrix whose rows are the pass's lines.
+INLINE Grid lines_of(const System* system, Pass pass) {
+  const bool reads_a = pass <= COLUMN_BALANCE || pass == ROUGH_RESIDUAL || pass == EXACT_RESIDUAL;
+  Grid m = reads_a ? system->a : system->work;
+  if (MATRIX_LANES > 1)
+    m.row_step = order_of(system) | 1, m.col_step = 1;  // as the compiler can see
+  return pass == COLUMN_MAXIMA || pass == COLUMN_BALANCE || pass == INVERSE_SUMS ? flipped(m) : m;
+}
+
+// A line's totals. An element takes PARTS of them, and an exact sum twice that.
+#define TOTALS 4
+typedef struct {
+  part_v of[TOTALS];
+} Totals;
+
+INLINE int totals_in(Pass pass) {
+  if (pass <= COLUMN_MAXIMA) return 1;
+  if (pass <= COLUMN_BALANCE) return 3;
+  return pass == INVERSE_SUMS ? 2 : pass == EXACT_RESIDUAL ? 2 * PARTS : PARTS;
+}
+#define FOR_TOTALS(t, pass) UNROLL for (int t = 0; t < TOTALS; ++t) if (t < totals_in(pass))
+
+INLINE Totals no_totals(void) {
+  const part_v none = constant_v(0);
+  return (Totals){{none, none, none, none}};
+}
+
+INLINE element_v element_in(const Totals* totals, int index) {
+  return from_parts_v(totals->of[index * PARTS], totals->of[index * PARTS + COMPLEX]);
+}
+INLINE void set_element_in(Totals* totals, int index, element_v x) {
+  UNROLL for (int c = 0; c < PARTS; ++c) totals->of[index * PARTS + c] = part_of_entry(x, c);
+}
+
+// Adds entry `place` of `line`. With `along`, the lanes hold one line's entries, not several
+// lines'. `rest` is what loading x rounded away, which only emulation does.
+INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, element_v rest, int line,
+                      int place, bool along) {
+#define OWN(vector) (along ? size_at(state, vector, line) : sizes(state, vector, line))
+#define OTHER(vector) (along ? sizes(state, vector, place) : size_at(state, vector, place))
+#define FACTOR(vector) (along ? entries(state, vector, place) : entry_at(state, vector, place))
+  part_v* total = totals->of;
+  if (pass <= COLUMN_MAXIMA) {
+    total[0] = larger_number(total[0], safe_magnitude(x));
+  } else if (pass <= COLUMN_BALANCE) {
+    const int first_scale = pass == ROW_BALANCE ? FIRST_COLUMN_SCALE : FIRST_ROW_SCALE;
+    const part_v size = times(safe_magnitude(x), OTHER(first_scale));
+    total[0] = larger_number(total[0], size);
+    total[1] = plus(total[1], size);
+    total[2] = pass == ROW_BALANCE
+                   ? part_multiply_add_v(safe_magnitude(x), OTHER(DIAGONAL_SCALE), total[2])
+                   : plus(total[2], modulus_v(scale_v(x, OWN(FIRST_COLUMN_SCALE))));
+  } else if (pass == INVERSE_SUMS) {
+    total[0] = plus(total[0], magnitude_v(x));
+    total[1] = plus(total[1], modulus_v(rescale(x, OWN(PIVOT_ROW_SCALE), OTHER(COLUMN_SCALE))));
+  } else if (pass == EXACT_RESIDUAL) {
+    ExactSum sum = {element_in(totals, 0), element_in(totals, 1)};
+    add_exact_product(&sum, rescale(x, OWN(ROW_SCALE), OTHER(COLUMN_SCALE)), FACTOR(SOLUTION));
+#if EMULATED
+    sum.rest = multiply_add_v(rescale(rest, OWN(ROW_SCALE), OTHER(COLUMN_SCALE)), FACTOR(SOLUTION),
+                              sum.rest);
+#endif
+    set_element_in(totals, 0, sum.value);
+    set_element_in(totals, 1, sum.rest);
+  } else {
+    const element_v factor = FACTOR(pass == ROUGH_RESIDUAL ? SOLUTION : RESIDUAL);
+    set_element_in(totals, 0, multiply_add_v(x, factor, element_in(totals, 0)));
+  }
+#undef OWN
+#undef OTHER
+#undef FACTOR
+}
+
+INLINE void add_entry(Pass pass, Totals* totals, State state, Grid m, int line, int place,
+                      bool along) {
+  const element_v x = along ? cells(flipped(m), place, line) : cells(m, line, place);
+  element_v rest = zero_v();
+#if EMULATED && !HELD
+  if (pass == EXACT_RESIDUAL)
+    rest = along ? rest_of_cells(flipped(m), place, line) : rest_of_cells(m, line, place);
+#endif
+  add_value(pass, totals, state, x, rest, line, place, along);
+}
+
+// Joins the totals of two pieces of a line.
+INLINE void add_totals(Pass pass, Totals* totals, Totals other) {
+  FOR_TOTALS(t, pass) {
+    if (pass == EXACT_RESIDUAL && t < PARTS) {
+      add_exact_part(&totals->of[t], &totals->of[t + PARTS], other.of[t], constant_v(1));
+    } else {
+      totals->of[t] = sum_or_larger(t > 0 || pass > COLUMN_BALANCE, totals->of[t], other.of[t]);
+    }
+  }
+}
+
+INLINE void finish_lines(Pass pass, Totals totals, State state, int line) {
+  const part_v unit = part_unit_scale_v(totals.of[0]);
+  const element_v sum = element_in(&totals, 0);
+  if (pass <= COLUMN_MAXIMA) {
+    set_sizes(state, pass == ROW_MAXIMA ? FIRST_ROW_SCALE : FIRST_COLUMN_SCALE, line, unit);
+  } else if (pass <= COLUMN_BALANCE) {
+    set_sizes(state, pass == ROW_BALANCE ? ROW_SCALE : COLUMN_SCALE, line, unit);
+    set_sizes(state, pass == ROW_BALANCE ? ROW_SUM : COLUMN_SUM, line, times(totals.of[1], unit));
+    if (pass == COLUMN_BALANCE) set_sizes(state, A_SUM, line, totals.of[2]);
+    if (pass == ROW_BALANCE) {
+      set_sizes(state, DIAGONAL_SUM, line, times(totals.of[2], sizes(state, DIAGONAL_SCALE, line)));
+    }
+  } else if (pass == INVERSE_SUMS) {
+    set_sizes(state, SCALED_X_SUM, line, totals.of[0]);
+    set_sizes(state, X_SUM, line, totals.of[1]);
+  } else if (pass == ROUGH_SOLUTION) {
+    set_entries(state, SOLUTION, line, scale_v(sum, sizes(state, COLUMN_SCALE, line)));
+  } else if (pass == ROUGH_RESIDUAL) {
+    const element_v image = scale_v(sum, sizes(state, ROW_SCALE, line));
+    set_residual(state, line, subtract_v(entries(state, RIGHT_SIDE, line), image));
+  } else if (pass == EXACT_RESIDUAL) {
+    element_v rest = element_in(&totals, 1);
+    if (EMULATED) rest = subtract_v(rest, entries(state, RIGHT_SIDE_REST, line));
+    set_residual(state, line, subtract_v(subtract_v(entries(state, RIGHT_SIDE, line), sum), rest));
+  } else {
+    set_entries(state, CORRECTION, line, sum);
+  }
+}
+
+#if ROW_STEP > 1
+
+// A CPU's vectors follow the direction in which the matrix lies in memory.
+#define STRIP 64
+
+INLINE void run_across_lines(Pass pass, State state, Grid m, int top, int end) {
+  Totals strip[STRIP];
+  const int count = divide_up(end - top, WIDTH);
+  for (int s = 0; s < count; ++s) strip[s] = no_totals();
+  for (int first = 0; first < m.cols; first += 8) {
+    for (int s = 0; s < count; ++s) {
+      Totals totals = strip[s];
+      for (int place = first; place < min(first + 8, m.cols); ++place) {
+        add_entry(pass, &totals, state, m, top + s * WIDTH, place, false);
+      }
+      FOR_TOTALS(t, pass) strip[s].of[t] = totals.of[t];
+    }
+  }
+  for (int s = 0; s < count; ++s) finish_lines(pass, strip[s], state, top + s * WIDTH);
+}
+
+INLINE void run_along_lines(Pass pass, State state, Grid m, int top) {
+  element_v tiles[TOTALS][WIDTH];
+  NO_UNROLL for (int i = 0; i < WIDTH; ++i) {
+    Totals totals = no_totals();
+    for (int place = 0; place < (top + i < m.rows ? m.cols : 0); place += WIDTH) {
+      add_entry(pass, &totals, state, m, top + i, place, true);
+    }
+    FOR_TOTALS(t, pass) tiles[t][i] = from_part_v(totals.of[t]);
+  }
+  FOR_TOTALS(t, pass) transpose_tile(tiles[t]);
+  Totals totals = no_totals(), piece = no_totals();
+  NO_UNROLL for (int i = 0; i < WIDTH; ++i) {
+    FOR_TOTALS(t, pass) piece.of[t] = real_part_v(tiles[t][i]);
+    add_totals(pass, &totals, piece);
+  }
+  finish_lines(pass, totals, state, top);
+}
+
+INLINE void run_pass(const System* system, Pass pass, bool wanted) {
+  const Grid m = lines_of(system, pass);
+  const Team team = system->team;
+  const int height = min(STRIP, divide_up(m.rows, team.size * WIDTH)) * WIDTH;
+  for (int top = team.rank * height; wanted && top < m.rows; top += team.size * height) {
+    const int end = min(top + height, m.rows);
+    if (m.col_step != 1) {
+      run_across_lines(pass, system->state, m, top, end);
+    } else {
+      for (int line = top; line < end; line += WIDTH) run_along_lines(pass, system->state, m, line);
+    }
+  }
+}
+
+#elif HELD && TEAM > 1
+
+// The inverse takes A's place in local memory, so residuals read A from its buffer.
+INLINE void run_pass(const System* system, Pass pass, bool wanted) {
+  if (!wanted) return;
+  const int line = system->team.rank, count = line < order_of(system) ? order_of(system) : 0;
+  const Matrix a = system->input;
+  const __global stored* address = address_of(a, line, 0);
+  Totals totals = no_totals();
+  SHORT_LOOP for (int place = 0; place < HELD; ++place, address += a.col_step * PARTS) {
+    if (pass != ROUGH_RESIDUAL && pass != EXACT_RESIDUAL) {
+      add_entry(pass, &totals, system->state, lines_of(system, pass), line, place, false);
+      continue;
+    }
+    element_v x = zero_v(), rest = zero_v();
+    if (place < count) x = conjugate_if_v(a.conjugate, load_v(address));
+#if EMULATED
+    if (place < count && pass == EXACT_RESIDUAL) rest = rounded_away_v(a, line, place, 0, 1);
+#endif
+    add_value(pass, &totals, system->state, x, rest, line, place, false);
+  }
+  finish_lines(pass, totals, system->state, line);
+}
+
+#elif CREW == 1
+
+INLINE void run_pass(const System* system, Pass pass, bool wanted) {
+  if (!wanted) return;
+  ROW_LOOP for (int line = TEAM == 1 ? 0 : system->team.rank; line < order_of(system);
+                line += TEAM) {
+    Totals totals = no_totals();
+    for (int place = 0; place < order_of(system); ++place) {
+      add_entry(pass, &totals, system->state, lines_of(system, pass), line, place, false);
+    }
+    finish_lines(pass, totals, system->state, line);
+  }
+}
+
+#else
+
+// Neighbouring work-items read neighbouring entries, whichever way the matrix lies.
+#define LINES (TEAM / CREW)
+#define CREW_EXCHANGE_SIZE ((2 + PARTS) * (TEAM + LINES))
+
+INLINE void run_pass(const System* system, Pass pass, bool wanted) {
+  const Grid m = lines_of(system, pass);
+  const uint index = index_in_group();
+  const bool along = abs(m.col_step) == 1;
+  const int own = along ? index / CREW : index % LINES,
+            member = along ? index % CREW : index / LINES;
+  __local part_v* pieces = system->team.exchange;
+  int top = system->team.rank / TEAM * LINES;
+  do {
+    Totals totals = no_totals();
+    const int end = wanted && top + own < m.rows ? m.cols : 0;
+    for (int place = member; place < end; place += CREW) {
+      add_entry(pass, &totals, system->state, m, top + own, place, false);
+    }
+    FOR_TOTALS(t, pass) pieces[(t * LINES + own) * (CREW + 1) + member] = totals.of[t];
+    synchronise();
+    if (wanted && index < LINES && top + index < m.rows) {
+      Totals piece = totals = no_totals();
+      SHORT_LOOP for (int i = 0; i < CREW; ++i) {
+        FOR_TOTALS(t, pass) piece.of[t] = pieces[(t * LINES + index) * (CREW + 1) + i];
+        add_totals(pass, &totals, piece);
+      }
+      finish_lines(pass, totals, system->state, top + index);
+    }
+    synchronise();
+    top += system->team.size / CREW;
+  } while (STATE_IS_GLOBAL && top < m.rows);  // a small matrix has at most LINES rows
+}
+
+#endif
+
+#if CREW > 1
+#define LOCAL_EXCHANGE (CREW_EXCHANGE_SIZE > EXCHANGE_SIZE ? CREW_EXCHANGE_SIZE : EXCHANGE_SIZE)
+#else
+#define LOCAL_EXCHANGE EXCHANGE_SIZE
+#endif

@@ -1,0 +1,280 @@
+// Iterative refinement, x ← x + M·(b - Â·x), where M is the computed inverse or the factors and the
+// residual is in extended precision. To first order each correction is the error of the x before
+// it, so this one loop measures as well as solves. It has three kinds of task:
+//
+//   NULL_SPACE  b = 0, from a random x. That shrinks to nothing only if A is not singular, because
+//               no step changes its part in A's null space.
+//   PROBES      random b, for the error of an inverse
+//   SOLVE       the columns of B, each until it is as accurate as it can be
+//
+// The including file defines the two functions that are only declared here.
+#pragma once
+
+#include "elimination/survey.cl"
+
+// Sets CORRECTION to M·RESIDUAL, and may change RESIDUAL.
+STAGE void apply_inverse(const System* RESTRICT system, bool wanted);
+// An estimate of the 1-norm of the error in CORRECTION as a solution, with the weights C / max C.
+// Infinite where there is no quicker way than a residual.
+INLINE part_v quick_error(const System* system);
+
+#define PROBE_COUNT 6
+#define MOST_ROUNDS 30
+
+typedef enum { NULL_SPACE, PROBES, SOLVE, DONE } Task;
+
+// What is wanted of the loop. Each mask says for which lanes.
+typedef struct {
+  mask_v null_space, probes, columns;
+  int first_column, column_step;
+  part_v inverse_norm;  // ‖X‖₁, for the probes
+  part_v contraction;   // at most this share of an error is left by a step
+} Agenda;
+
+typedef struct {
+  Task task;
+  int index, round;
+  mask_v running;
+  mask_v b_is_zero, b_is_finite;
+  part_v unscale, headroom;  // C·x·unscale is in B's units, and times headroom has a finite sum
+  part_v last_size, last_error;
+  part_v probe_total, defect_total;
+} Progress;
+
+// 1-norms of the corrected x and of its correction in B's units, and then as they are.
+enum { SOLUTION_SIZE, CORRECTION_SIZE, PLAIN_SOLUTION, PLAIN_CORRECTION, SIZES };
+
+INLINE void next_task(const System* system, const Agenda* agenda, mask_v failure,
+                      Progress* progress) {
+  const mask_v is_sound = failure == no_failure;
+  progress->round = 0;
+  progress->index += progress->task == SOLVE ? agenda->column_step : 1;
+  if (progress->task == NULL_SPACE) {
+    progress->running = agenda->null_space & is_sound;
+    if (progress->index == 0 && any_lane(progress->running)) return;
+    progress->task = PROBES;
+    progress->index = 0;
+  }
+  if (progress->task == PROBES) {
+    progress->running = agenda->probes & is_sound;
+    if (progress->index < PROBE_COUNT && any_lane(progress->running)) return;
+    progress->task = SOLVE;
+    progress->index = agenda->first_column;
+  }
+  progress->running = agenda->columns & is_sound;
+  if (progress->index >= system->b.first.cols || !any_lane(progress->running))
+    progress->task = DONE;
+}
+
+// Scales a column of B to about 1, as A was.
+INLINE void size_right_side(const System* system, Progress* progress) {
+  const bool wanted = progress->task == SOLVE && progress->round == 0;
+  part_v largest[2] = {constant_v(0), constant_v(0)};
+  if (wanted) FOR_OWN_ROWS(system, row) {
+      const part_v size = safe_magnitude(read_lanes(system, system->b, row, progress->index));
+      const element_v scaled =
+          rescale(from_part_v(size), sizes(system->state, ROW_SCALE, row), constant_v(1));
+      largest[0] = larger(largest[0], real_part_v(scaled));
+      largest[1] = larger(largest[1], nan_as_infinity(size));
+    }
+  combine(system->team, largest, 2, 0);
+  if (!wanted) return;
+  progress->unscale = inverse_scale(part_unit_scale_v(largest[0]));
+  progress->b_is_zero = part_is_zero_v(largest[0]) & part_is_zero_v(largest[1]);
+  progress->b_is_finite = part_is_finite_v(largest[1]);
+}
+
+INLINE void start_task(const System* system, const Survey* survey, const Agenda* agenda,
+                       Progress* progress) {
+  const State state = system->state;
+  const Task task = progress->task;
+  if (task != SOLVE) {
+    progress->unscale = times(survey->largest_row_scale, part_unit_scale_v(agenda->inverse_norm));
+  }
+  const mask_v is_large =
+      exponent_in(survey->largest_column_scale) + exponent_in(progress->unscale) > 0;
+  progress->headroom = part_choose_v(is_large, constant_v(0x1p-24f), constant_v(1));
+  progress->last_size = progress->last_error = constant_v(INFINITY);
+
+  const part_v unit = inverse_scale(task == SOLVE ? progress->unscale : survey->largest_row_scale);
+  const mask_v probe = LANES_HOLD == COLUMNS_OF_B ? lane_indices() : (mask_v)0;
+  FOR_OWN_ROWS(system, row) {
+    const part_v scale = sizes(state, ROW_SCALE, row);
+    const element_v random = from_part_v(only_where(
+        is_inside(system, row),
+        part_of_v(probe_entry(probe + progress->index + 16 * ((int)task + 1), row_indices(row)))));
+    element_v b = task == PROBES ? random : zero_v();
+    if (task == SOLVE) b = read_lanes(system, system->b, row, progress->index);
+    b = rescale(b, scale, unit);
+    set_entries(state, RIGHT_SIDE, row, b);
+    set_residual(state, row, b);
+    set_entries(state, SOLUTION, row, task == NULL_SPACE ? random : zero_v());
+#if EMULATED
+    const int count = task == SOLVE ? lanes_in_use(system, row, progress->index) : 0;
+    const element_v rest =
+        rounded_away_v(system->b.first, row, progress->index, lane_step(system->b), count);
+    set_entries(state, RIGHT_SIDE_REST, row, rescale(rest, scale, unit));
+#endif
+  }
+}
+
+INLINE void measure_step(const System* system, const Progress* progress, part_v found[SIZES]) {
+  const State state = system->state;
+  UNROLL for (int v = 0; v < SIZES; ++v) found[v] = constant_v(0);
+  if (progress->task != DONE) FOR_OWN_ROWS(system, row) {
+      const element_v correction = entries(state, CORRECTION, row);
+      const part_v own[2] = {magnitude_v(add_v(entries(state, SOLUTION, row), correction)),
+                             magnitude_v(correction)};
+      UNROLL for (int v = 0; v < 2; ++v) {
+        const part_v size =
+            rescale_size(own[v], sizes(state, COLUMN_SCALE, row), progress->unscale);
+        found[v] = part_multiply_add_v(size, progress->headroom, found[v]);
+        found[PLAIN_SOLUTION + v] = plus(found[PLAIN_SOLUTION + v], own[v]);
+      }
+    }
+  combine(system->team, found, SIZES, SIZES);
+}
+
+// Each of the next three judges a step, and gives the lanes that take its correction.
+
+INLINE mask_v judge_null_space(const System* system, const Survey* survey,
+                               const part_v found[SIZES], Progress* progress,
+                               Assessment* assessment) {
+  const part_v size = found[PLAIN_SOLUTION], rate = ratio(size, progress->last_size);
+  const mask_v vanished = below(size, 0x1p-32f * order_of(system));
+  // The first steps can grow x, however good M is.
+  const mask_v stalled = !part_is_finite_v(size) | every_lane(progress->round == MOST_ROUNDS) |
+                         (every_lane(progress->round >= 2) & !below(rate, HOPELESS));
+  assessment->failure =
+      or_inaccurate(assessment->failure, progress->running & !vanished & stalled, survey);
+  if (LANES_HOLD == COLUMNS_OF_B) {
+    const part_v error = smaller(assessment->error, larger(rate, constant_v(ROUNDOFF)));
+    assessment->error = part_choose_v(progress->running & vanished, error, assessment->error);
+  }
+  progress->last_size = size;
+  return progress->running &= !vanished & !stalled;
+}
+
+INLINE mask_v judge_probe(const Agenda* agenda, const part_v found[SIZES], Progress* progress,
+                          Assessment* assessment) {
+  if (progress->round == 0) return progress->running;
+  progress->probe_total = plus(progress->probe_total, found[SOLUTION_SIZE]);
+  progress->defect_total = plus(progress->defect_total, found[CORRECTION_SIZE]);
+  // X·b is larger than ‖X‖ where many columns add up, but the error may lie in only one of them.
+  const part_v norm = times(times(agenda->inverse_norm, part_unit_scale_v(agenda->inverse_norm)),
+                            times(progress->headroom, constant_v(PROBE_COUNT)));
+  const part_v reference = smaller(larger(times(norm, constant_v(0.5f)), progress->probe_total),
+                                   times(norm, constant_v(3)));
+  const part_v error = times(over(progress->defect_total, reference), constant_v(1.5f));
+  assessment->error = part_choose_v(progress->running, error, assessment->error);
+  return progress->running = 0;
+}
+
+// An error of this 1-norm relative to x, if all of it lies in the row with the largest scale.
+INLINE part_v at_worst(const Survey* survey, const Progress* progress, part_v error, part_v size) {
+  const part_v in_units = rescale_size(error, survey->largest_column_scale, progress->unscale);
+  return ratio(times(in_units, progress->headroom), size);
+}
+
+// How a column went is added to the report once it has stopped.
+INLINE mask_v judge_column(const System* system, const Survey* survey, const Agenda* agenda,
+                           const part_v found[SIZES], part_v quick, Progress* progress,
+                           Assessment* assessment) {
+  const part_v size = found[SOLUTION_SIZE];
+  // The residual's own rounding acts like a small correction, unless the residual is exactly zero.
+  const part_v rounding = times(found[PLAIN_SOLUTION], constant_v(EMULATED ? 0x1p-22f : ROUNDOFF));
+  const part_v plain =
+      plus(found[PLAIN_CORRECTION], only_where(!part_is_zero_v(found[PLAIN_CORRECTION]), rounding));
+  const part_v measured = ratio(found[CORRECTION_SIZE], size);
+  // What a step leaves of an error that is as large as its correction, wherever that lies.
+  const part_v unseen = times(at_worst(survey, progress, plain, size), agenda->contraction);
+
+  mask_v corrects, goes_on;
+  part_v error;
+  if (progress->round == 0) {
+    // Rounding can wipe out the quick estimate, so it is not believed far below what is expected.
+    const part_v estimate = larger(at_worst(survey, progress, quick, size), constant_v(ROUNDOFF));
+    error = larger(estimate, times(unseen, constant_v(0.25f)));
+    corrects = every_lane(true);
+    goes_on = !(below(error, 0x1p-7f) & part_less_v(error, times(estimate, constant_v(64))));
+  } else {
+    const mask_v is_last = below(unseen, ROUNDOFF / 16);
+    const mask_v gains = part_less_v(plain, times(progress->last_size, constant_v(0.5f))) |
+                         part_less_v(measured, times(progress->last_error, constant_v(0.5f)));
+    error = part_choose_v(is_last, constant_v(ROUNDOFF), plus(measured, unseen));
+    goes_on =
+        gains & !is_last & !below(error, 2 * ROUNDOFF) & every_lane(progress->round < MOST_ROUNDS);
+    corrects = is_last | goes_on;
+    progress->last_size = plain;
+    progress->last_error = measured;
+  }
+  goes_on &= part_is_finite_v(size);
+
+  const mask_v stops = progress->running & !goes_on;
+  const part_v lost = only_where(
+      !progress->b_is_zero,
+      underflow_error(order_of(system), size, survey->largest_column_scale, progress->unscale));
+  mask_v failure = or_failure(assessment->failure, !progress->b_is_finite, failure_b_not_finite);
+  failure = or_failure(failure, !part_is_finite_v(size), failure_overflow);
+  failure = or_failure(failure, !below(lost, HOPELESS), failure_underflow);
+  failure = or_inaccurate(failure, !below(error, HOPELESS), survey);
+  assessment->failure = stops ? failure : assessment->failure;
+  assessment->error = larger(assessment->error, only_where(stops, larger(error, lost)));
+  corrects &= progress->running;
+  progress->running &= goes_on;
+  return corrects;
+}
+
+// Corrects x, and writes it to X in the lanes of `finished`.
+INLINE void take_step(const System* system, const Progress* progress, mask_v corrects,
+                      mask_v finished) {
+  const State state = system->state;
+  FOR_OWN_ROWS(system, row) {
+    element_v x = entries(state, SOLUTION, row);
+    x = choose_v(corrects, add_v(x, entries(state, CORRECTION, row)), x);
+    set_entries(state, SOLUTION, row, x);
+    if (!any_lane(finished)) continue;
+    write_lanes(system, system->x, row, progress->index, finished,
+                rescale(x, sizes(state, COLUMN_SCALE, row), progress->unscale));
+  }
+}
+
+INLINE void finish_round(const System* system, const Survey* survey, const Agenda* agenda,
+                         const part_v found[SIZES], part_v quick, Progress* progress,
+                         Assessment* assessment) {
+  const Task task = progress->task;
+  const mask_v was_running = progress->running;
+  const mask_v corrects =
+      task == NULL_SPACE ? judge_null_space(system, survey, found, progress, assessment)
+      : task == PROBES   ? judge_probe(agenda, found, progress, assessment)
+                         : judge_column(system, survey, agenda, found, quick, progress, assessment);
+  take_step(system, progress, corrects,
+            every_lane(task == SOLVE) & was_running & !progress->running);
+  ++progress->round;
+  if (!any_lane(progress->running)) next_task(system, agenda, assessment->failure, progress);
+}
+
+STAGE void exact_residual(const System* RESTRICT system, bool wanted) {
+  run_pass(system, EXACT_RESIDUAL, wanted);
+}
+
+STAGE void refine(const System* RESTRICT system, const Survey* RESTRICT survey,
+                  const Agenda* RESTRICT agenda, Assessment* RESTRICT assessment) {
+  Progress progress = {NULL_SPACE, -1};
+  progress.probe_total = progress.defect_total = constant_v(0);
+  next_task(system, agenda, assessment->failure, &progress);
+  while (any_team(system->team, progress.task != DONE)) {
+    const Task task = progress.task;
+    size_right_side(system, &progress);
+    if (task != DONE && progress.round == 0) start_task(system, survey, agenda, &progress);
+    synchronise();
+    exact_residual(system, task == NULL_SPACE || (task != DONE && progress.round > 0));
+    synchronise();
+    apply_inverse(system, task != DONE);
+    synchronise();
+    const part_v quick = quick_error(system);
+    part_v found[SIZES];
+    measure_step(system, &progress, found);
+    if (task != DONE) finish_round(system, survey, agenda, found, quick, &progress, assessment);
+  }
+}

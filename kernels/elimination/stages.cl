@@ -1,0 +1,110 @@
+// The passes around the elimination of a matrix that lies in global memory, as stages that the host
+// can launch one by one. A team may span work-groups in all but stage_choose and stage_assess.
+//
+// A large inverse is worked out in the output's own memory. The including file eliminates, and
+// puts the columns in their places, in the way that suits its device.
+#pragma once
+
+#include "elimination/equilibrate.cl"
+#include "elimination/inverse.cl"
+#include "elimination/results.cl"
+
+// A CPU's members take bands of whole cache lines, and so do not write to each other's.
+#define BAND_OF_TILES (TEAM == 1 ? 32 : 1)
+
+// The WIDTH × WIDTH tiles of a matrix that is contiguous down its columns.
+#define FOR_OWN_TILES(team, m, row, col)                                        \
+  for (int left = team.rank / CREW * BAND_OF_TILES; left < m.cols;              \
+       left += team.size / CREW * BAND_OF_TILES)                                \
+    for (int row = team.rank % CREW * WIDTH; row < m.rows; row += CREW * WIDTH) \
+      for (int col = left; col < min(left + BAND_OF_TILES, m.cols); col += WIDTH)
+
+// work = R·A·C. Its rows start in their own order.
+STAGE void load_scaled(const System* RESTRICT system) {
+  const State state = system->state;
+  const bool by_rows = system->work.row_step != 1;
+  const Matrix a = by_rows ? transposed(system->a) : system->a;
+  const Matrix work = by_rows ? transposed(system->work) : system->work;
+  FOR_OWN_TILES(system->team, work, row, col) {
+    const part_v scales = sizes(state, by_rows ? COLUMN_SCALE : ROW_SCALE, row < a.rows ? row : 0);
+    element_v tile[WIDTH];
+    read_tile(a, row, col, tile);
+    UNROLL for (int j = 0; j < WIDTH; ++j) {
+      tile[j] =
+          rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
+    }
+    write_tile(work, row, col, tile);
+  }
+  for (int row = system->team.rank; row < state.pitch; row += system->team.size) {
+    state.steps[row] = origins_of(state)[row] = row;
+  }
+}
+
+// Puts the input back, or else leaves NaN.
+STAGE void discard(Team team, Matrix a, Matrix x, bool restores) {
+  FOR_OWN_TILES(team, x, top, first) {
+    for (int col = first; col < min(first + WIDTH, x.cols); ++col) {
+      if (!restores) write_v(x, top, col, not_a_number_v());
+      for (int row = top; restores && row < min(top + WIDTH, x.rows); ++row) {
+        // As stored, since emulated arithmetic would drop the last bits.
+        UNROLL for (int p = 0; p < PARTS; ++p) address_of(x, row, col)[p] =
+            address_of(a, row, col)[p];
+      }
+    }
+  }
+}
+
+STAGE void reverse_rows(Team team, Matrix m) {
+  const Matrix upper = block(m, 0, 0, m.rows / 2, m.cols),
+               lower = block(with_rows_reversed(m), 0, 0, m.rows / 2, m.cols);
+  FOR_OWN_TILES(team, upper, row, first) {
+    for (int col = first; col < min(first + WIDTH, m.cols); ++col) {
+      const element_v x = read_v(upper, row, col);
+      write_v(upper, row, col, read_v(lower, row, col));
+      write_v(lower, row, col, x);
+    }
+  }
+}
+
+STAGE void transpose(Team team, Matrix m) {
+  if (m.row_step != 1) m = transposed(m);
+  FOR_OWN_TILES(team, m, row, col) {
+    if (row < col) continue;
+    element_v lower[WIDTH], upper[WIDTH];
+    read_tile(transposed(m), col, row, lower);
+    read_tile(transposed(m), row, col, upper);
+    write_tile(m, col, row, lower);
+    write_tile(m, row, col, upper);
+  }
+}
+
+// Every stage but stage_eliminate and stage_unscale. `failure` carries on from stage_assess.
+INLINE void run_stage(EliminationStage stage, const System* system, const Results* results,
+                      EliminationJob job, __global Failure* failure) {
+  if (stage == stage_maxima) {
+    find_maxima(system);
+  } else if (stage == stage_balance) {
+    balance(system);
+  } else if (stage == stage_choose) {
+    choose_scales(system);
+  } else if (stage == stage_load) {
+    load_scaled(system);
+  } else if (stage == stage_draw) {
+    draw_probe(system);
+  } else if (stage == stage_measure) {
+    measure_inverse(system, true);
+  } else if (stage == stage_residual) {
+    rough_residual(system, true);
+  } else if (stage == stage_correction) {
+    apply_inverse(system, true);
+  } else if (stage == stage_assess) {
+    const mask_v wanted = every_lane(true);
+    Assessment assessment;
+    assess_inverse(system, goal_inverse, job.first_attempt, wanted, &assessment);
+    write_results(system, results, assessment, job.first_attempt, wanted);
+    if (system->team.rank == 0) *failure = index_in_lane(assessment.failure, 0);
+  } else if (*failure == no_failure) {
+    if (stage == stage_reverse) reverse_rows(system->team, system->work);
+    if (stage == stage_transpose) transpose(system->team, system->work);
+  }
+}

@@ -1,0 +1,102 @@
+// Solves with the factors L·U of the work matrix, whose diagonal holds the reciprocals of U's.
+// The lanes of a vector hold separate right-hand sides.
+//
+//   BLOCK_ROWS  the rows whose sums a member keeps in registers together
+#pragma once
+
+#include "elimination/system.cl"
+
+// The columns that are solved one by one before they update other rows together.
+#define DIAGONAL_BLOCK 32
+
+typedef struct {
+  int begin, end;
+} Range;
+
+// Those rows of the vector `to` lose that block of m times those entries of the vector `from`.
+STAGE void subtract_product(Team team, State state, Matrix m, Range rows, Range cols, int from,
+                            int to) {
+  // A CPU follows only so many streams of memory.
+  const int depth = TEAM > 1 || m.col_step == 1 ? cols.end - cols.begin : DIAGONAL_BLOCK;
+  for (int left = cols.begin; left < cols.end; left += depth) {
+    for (int top = rows.begin + team.rank * BLOCK_ROWS; top < rows.end; top += TEAM * BLOCK_ROWS) {
+      element_v sums[BLOCK_ROWS];
+      long offsets[BLOCK_ROWS];
+      UNROLL for (int i = 0; i < BLOCK_ROWS; ++i) {
+        sums[i] = zero_v();
+        offsets[i] = min(i, rows.end - 1 - top) * m.row_step * PARTS;
+      }
+      const __global stored* column = address_of(m, top, left);
+      State known = state;
+      known.elements += (long)left * WIDTH;
+#if TEAM > 1 && !EMULATED
+#pragma unroll 4
+#endif
+      for (int k = left; k < min(left + depth, cols.end);
+           ++k, column += m.col_step * PARTS, known.elements += WIDTH) {
+        const element_v x = conjugate_if_v(m.conjugate, entries(known, from, 0));
+        UNROLL for (int i = 0; i < BLOCK_ROWS; ++i) {
+          sums[i] = multiply_add_v(broadcast(load(column + offsets[i])), x, sums[i]);
+        }
+      }
+      UNROLL for (int i = 0; i < BLOCK_ROWS; ++i) {
+        if (top + i >= rows.end) break;
+        set_entries(state, to, top + i,
+                    subtract_v(entries(state, to, top + i), conjugate_if_v(m.conjugate, sums[i])));
+      }
+    }
+  }
+}
+
+// The turns from `begin` to `end` as rows: the same for a lower triangle, reversed for an upper.
+INLINE Range rows_of_turns(int n, bool lower, int begin, int end) {
+  return lower ? (Range){begin, end} : (Range){n - end, n - begin};
+}
+
+// RESIDUAL is solved with a triangle of m, and the result goes to CORRECTION.
+INLINE void solve_triangle(Team team, State state, Matrix m, bool lower, bool unit) {
+  const int n = m.rows;
+  // Where rows are contiguous, a CPU does best to read each of them once, in full.
+  const bool by_rows = TEAM == 1 && m.col_step == 1;
+  int begin = 0;
+  do {
+    const int end = min(begin + DIAGONAL_BLOCK, n);
+    subtract_product(team, state, m, rows_of_turns(n, lower, begin, by_rows ? end : n),
+                     rows_of_turns(n, lower, by_rows ? 0 : max(begin - DIAGONAL_BLOCK, 0), begin),
+                     CORRECTION, RESIDUAL);
+    synchronise();
+    int turn = begin;
+    do {
+      const int k = lower ? turn : n - 1 - turn;
+      const Range later = rows_of_turns(n, lower, turn + 1, end);
+      if (team.rank < DIAGONAL_BLOCK) {
+        element_v x = entries(state, RESIDUAL, k);
+        x = unit ? x : multiply_v(x, broadcast(load(address_of(m, k, k))));
+        if (team.rank == 0) set_entries(state, CORRECTION, k, x);
+        const __global stored* entry = address_of(m, later.begin + team.rank, k);
+        for (int i = later.begin + team.rank; i < later.end;
+             i += TEAM, entry += TEAM * m.row_step * PARTS) {
+          set_entries(
+              state, RESIDUAL, i,
+              multiply_add_v(broadcast(negate(load(entry))), x, entries(state, RESIDUAL, i)));
+        }
+      }
+      synchronise();
+    } while (++turn < end);
+    begin = end;
+  } while (begin < n);
+}
+
+// CORRECTION = (L·U)⁻¹·RESIDUAL, or the same with its transpose.
+STAGE void solve_with_factors(const System* RESTRICT system, bool transposes) {
+  const State state = system->state;
+  const Matrix m = transposes ? transposed(system->work) : system->work;
+  bool lower = true;
+  do {
+    solve_triangle(system->team, state, m, lower, lower != transposes);
+    if (lower)
+      FOR_OWN_ROWS(system, row) set_entries(state, RESIDUAL, row, entries(state, CORRECTION, row));
+    synchronise();
+    lower = !lower;
+  } while (!lower);
+}
