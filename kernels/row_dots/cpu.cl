@@ -8,26 +8,38 @@
 #include "common/prefetch.cl"
 #include "common/sweep.cl"
 
-#define AHEAD (2048 / (int)sizeof(stored))
+#define AHEAD (512 / (int)sizeof(stored))
 
-// Both are one column, without gaps, of at least WIDTH elements.
-INLINE element dot_of_columns(Matrix a, Matrix b) {
-  element_v sum = zero_v();
+// Rows that lie far apart and stream from memory side by side, which is quicker than one at a time.
+#define STREAMS (PLANES == 1 ? 4 : 1)
+#define FOR_STREAMS(j, streams) UNROLL for (int j = 0; j < STREAMS; ++j) if (j < (streams))
+
+// Takes the rows `row`, `row + spacing` and so on. They have no gaps, and at least WIDTH elements.
+INLINE void dots_along_rows(Matrix a, Matrix b, Matrix dots, int row, int spacing, int streams) {
+  a = transposed(block(a, row, 0, a.rows, a.cols));
+  b = transposed(block(b, row, 0, b.rows, b.cols));
+  a.row_step = b.row_step = 1;
+  a.col_step *= spacing;
+  b.col_step *= spacing;
+  element_v sums[STREAMS];
+  FOR_STREAMS(j, streams) sums[j] = zero_v();
   int left = a.rows;
   NO_UNROLL for (; left >= WIDTH; left -= WIDTH) {
-    prefetch_line(a.origin + AHEAD);
-    prefetch_line(b.origin + AHEAD);
-    sum = multiply_add_v(read_whole_v(a, 0, 0), read_whole_v(b, 0, 0), sum);
+    FOR_STREAMS(j, streams) {
+      prefetch_line(address_of(a, 0, j) + AHEAD);
+      prefetch_line(address_of(b, 0, j) + AHEAD);
+      sums[j] = multiply_add_v(read_whole_v(a, 0, j), read_whole_v(b, 0, j), sums[j]);
+    }
     a.origin += WIDTH * PARTS;
     b.origin += WIDTH * PARTS;
   }
-  if (left > 0) {  // the last vector starts early
-    const int repeated = WIDTH - left;
-    sum =
-        choose_v(lane_indices() < (REAL_BITS)repeated, sum,
-                 multiply_add_v(read_whole_v(a, -repeated, 0), read_whole_v(b, -repeated, 0), sum));
+  const int repeated = WIDTH - left;  // the last vector starts early
+  FOR_STREAMS(j, streams) {
+    const element_v all =
+        multiply_add_v(read_whole_v(a, -repeated, j), read_whole_v(b, -repeated, j), sums[j]);
+    write(dots, row + j * spacing, 0,
+          sum_of_lanes(choose_v(lane_indices() < (REAL_BITS)repeated, sums[j], all)));
   }
-  return sum_of_lanes(sum);
 }
 
 // At most ROW_DOTS_VECTORS vectors of rows.
@@ -56,10 +68,9 @@ KERNEL row_dots_cpu(ROW_DOTS_PARAMETERS) {
       dots_down_columns(a, b, dots);
       continue;
     }
-    for (int row = 0; row < rows; ++row) {
-      write(dots, row, 0,
-            dot_of_columns(transposed(block(a, row, 0, 1, cols)),
-                           transposed(block(b, row, 0, 1, cols))));
-    }
+    const int spacing = rows / STREAMS;
+    for (int row = 0; row < spacing; ++row) dots_along_rows(a, b, dots, row, spacing, STREAMS);
+    for (int row = spacing * STREAMS; STREAMS > 1 && row < rows; ++row)
+      dots_along_rows(a, b, dots, row, 0, 1);
   }
 }

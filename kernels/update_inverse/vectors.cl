@@ -2,7 +2,6 @@
 // The last vector of a column ends with it, and so may repeat some rows of the one before.
 #pragma once
 
-#include "common/prefetch.cl"
 #include "update_inverse/tile.cl"
 
 #define COLUMNS (PLANES == 1 ? 4 : 1)
