@@ -34,7 +34,7 @@ KERNEL gemm_local(GEMM_PARAMETERS) {
   // Two of each, so that one barrier per panel is enough.
   __local real_v a_panels[2][PANEL_SIZE(TILE_ROWS)], b_panels[2][PANEL_SIZE(TILE_COLS)];
 
-  const Place place = place_of_group(c_shape, cut, TILE_ROWS, TILE_COLS);
+  const Place place = place_of_group(c_shape, cut, cut.tile_rows, cut.tile_cols);
   const Product product = OPEN_PRODUCT(place.product);
   Feed a = open_feed(product.a, place.row, TILE_ROWS);
   Feed b = open_feed(transposed(product.b), place.col, TILE_COLS);

@@ -118,7 +118,13 @@ INLINE void finish_in_part(const Product* product, int row, int col, element sum
   if (is_real || (COMPLEX && row == col && mirror == mirror_adjoint))
     sum = from_part(real_part(sum));
   __global stored* target = address_of(product->c, row, col);
+  // Intel's sub-group tiles spill with the second form, and NVIDIA's local tiles with the first.
+#if WIDTH == 1
   NO_UNROLL for (int left = mirror != no_mirror && row != col ? 2 : 1; left > 0; --left) {
+#else
+  UNROLL for (int turn = 0; turn < 2; ++turn) {
+    if (turn == 1 && (mirror == no_mirror || row == col)) break;
+#endif
     const element old = product->epilogue.reads_old ? load(target) : sum;
     const element result =
         blend(&product->epilogue, sum, is_real ? from_part(real_part(old)) : old);

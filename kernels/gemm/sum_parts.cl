@@ -16,6 +16,7 @@ KERNEL sum_parts(SUM_PARTS_PARAMETERS) {
       for (int row = first_row_in(region, col, share.row, share.row_end); row < end; ++row) {
         element sum = zero();
         const __global element* term = sums + (long)col * c.rows + row;
+#pragma unroll 8
         for (int p = 0; p < parts; ++p, term += area) sum = add(sum, *term);
         if (GROUP == 1 && region == whole) {  // on a GPU, a second way costs registers
           finish(&product, row, col, sum);
