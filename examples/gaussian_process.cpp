@@ -1,7 +1,7 @@
 // Gaussian-process regression of a field that is measured again and again at the same sites. Their
 // covariance K + σ²·I is factored once, in O(n³). Each later survey is then one right-hand side,
 // which takes O(n²) and no wait. The host evaluates the covariance function, and the device does
-// the rest.
+// the rest. Such covariances are ill-conditioned, so this is in double.
 #include <cltile/cltile.hpp>
 #include <cmath>
 #include <iostream>
@@ -14,7 +14,7 @@
 namespace {
 
 constexpr std::size_t sites = 2000, queries = 200, surveys = 20;
-constexpr float length_scale = 0.2F, noise = 0.1F;
+constexpr double length_scale = 0.2, noise = 0.1;
 
 /// Takes K(sites, sites) and K(queries, sites), which is called K* below.
 class Regression {
@@ -24,8 +24,8 @@ class Regression {
 
   /// The variances at the queries are the diagonal of 1 − K*·(K + σ²·I)⁻¹·K*ᵀ, for every survey.
   void variances(const cltile::View& result) const {
-    const cltile::Matrix<float> solved(context_, queries, sites);
-    const cltile::Vector<float> explained(context_, queries);
+    const cltile::Matrix<double> solved(context_, queries, sites);
+    const cltile::Vector<double> explained(context_, queries);
     cltile::solve(context_, factors_, cross_.transposed(), solved.transposed());
     cltile::row_dots(context_, cross_, solved, explained);
     cltile::fill(context_, 1, result);
@@ -41,7 +41,7 @@ class Regression {
  private:
   static cltile::Factors factor_with_noise(const cltile::Context& context,
                                            const cltile::View& prior) {
-    const cltile::Matrix<float> covariance(context, sites, sites), variance(context, 1, 1);
+    const cltile::Matrix<double> covariance(context, sites, sites), variance(context, 1, 1);
     cltile::copy(context, prior, covariance);
     cltile::fill(context, noise * noise, variance);
     cltile::add(context, 1, covariance.diagonal(), 1, variance, covariance.diagonal());
@@ -51,27 +51,27 @@ class Regression {
   cltile::Context context_;
   cltile::View cross_;
   cltile::Factors factors_;
-  cltile::Vector<float> weights_{context_, sites};
+  cltile::Vector<double> weights_{context_, sites};
 };
 
 struct Point {
-  float x, y;
+  double x, y;
 };
 
 /// Random points in the unit square, at least `margin` from its edges.
-std::vector<Point> scatter(std::size_t count, float margin, std::mt19937& random) {
-  std::uniform_real_distribution<float> coordinate(margin, 1 - margin);
+std::vector<Point> scatter(std::size_t count, double margin, std::mt19937& random) {
+  std::uniform_real_distribution<double> coordinate(margin, 1 - margin);
   std::vector<Point> points(count);
   for (Point& point : points) point = {coordinate(random), coordinate(random)};
   return points;
 }
 
 /// The squared-exponential covariance of every pair.
-std::vector<float> covariances(const std::vector<Point>& rows, const std::vector<Point>& cols) {
-  std::vector<float> values;
+std::vector<double> covariances(const std::vector<Point>& rows, const std::vector<Point>& cols) {
+  std::vector<double> values;
   for (const Point& a : rows) {
     for (const Point& b : cols) {
-      const float distance = std::hypot(a.x - b.x, a.y - b.y) / length_scale;
+      const double distance = std::hypot(a.x - b.x, a.y - b.y) / length_scale;
       values.push_back(std::exp(-distance * distance / 2));
     }
   }
@@ -79,13 +79,13 @@ std::vector<float> covariances(const std::vector<Point>& rows, const std::vector
 }
 
 /// A wave that moves on between surveys.
-float field(Point at, std::size_t survey) {
-  return std::sin(6 * at.x + static_cast<float>(survey)) * std::cos(4 * at.y);
+double field(Point at, std::size_t survey) {
+  return std::sin(6 * at.x + static_cast<double>(survey)) * std::cos(4 * at.y);
 }
 
-std::vector<float> measure(const std::vector<Point>& points, std::mt19937& random) {
-  std::normal_distribution<float> error(0, noise);
-  std::vector<float> values;
+std::vector<double> measure(const std::vector<Point>& points, std::mt19937& random) {
+  std::normal_distribution<double> error(0, noise);
+  std::vector<double> values;
   for (std::size_t survey = 0; survey < surveys; ++survey) {
     for (const Point& point : points) values.push_back(field(point, survey) + error(random));
   }
@@ -93,8 +93,8 @@ std::vector<float> measure(const std::vector<Point>& points, std::mt19937& rando
 }
 
 /// The predictions must be far better than one measurement, and as good as their variances claim.
-bool recovers_field(const std::vector<Point>& points, const std::vector<float>& means,
-                    const std::vector<float>& variances) {
+bool recovers_field(const std::vector<Point>& points, const std::vector<double>& means,
+                    const std::vector<double>& variances) {
   double squares = 0, claimed = 0;
   for (std::size_t i = 0; i < means.size(); ++i) {
     squares += std::pow(means[i] - field(points[i % queries], i / queries), 2);
@@ -112,12 +112,12 @@ bool recovers_field(const std::vector<Point>& points, const std::vector<float>& 
 int main() try {
   std::mt19937 random;
   const std::vector<Point> site_points = scatter(sites, 0, random);
-  const std::vector<Point> query_points = scatter(queries, 0.1F, random);
+  const std::vector<Point> query_points = scatter(queries, 0.1, random);
 
   const cltile::Context context;
-  const cltile::Matrix<float> prior(context, sites, sites), cross(context, queries, sites);
-  const cltile::Matrix<float> measured(context, surveys, sites), means(context, surveys, queries);
-  const cltile::Vector<float> variances(context, queries);
+  const cltile::Matrix<double> prior(context, sites, sites), cross(context, queries, sites);
+  const cltile::Matrix<double> measured(context, surveys, sites), means(context, surveys, queries);
+  const cltile::Vector<double> variances(context, queries);
   prior.upload(covariances(site_points, site_points));
   cross.upload(covariances(query_points, site_points));
   measured.upload(measure(site_points, random));
