@@ -63,7 +63,7 @@ HostMatrix true_solution(const HostMatrix& a, const HostMatrix& inverse, const H
   for (int step = 0; step < 8; ++step) {
     const HostMatrix correction = inverse * exact_residual(a, x, b);
     x = x + correction;
-    if (norm(correction) <= 1e-12 * norm(x)) break;
+    if (norm(correction) <= 1e-18 * norm(x)) break;
   }
   return x;
 }
