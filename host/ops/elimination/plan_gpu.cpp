@@ -63,10 +63,11 @@ constexpr Count small_sides[] = {4, 8, 16, 32, 64, 128};
 
 KernelSpec small_kernel(Target target, Type type, const SmallClass& size) {
   const Count side = size.grid.down;
-  const bool shuffles = target.family == Kernels::subgroup &&
-                        has_subgroup_size(*target.facts, 16) && words_in(target, type) == 1 &&
-                        side <= 16 && side * size.teams % 16 == 0;
-  if (shuffles) target.simd = 16;
+  // The narrowest sub-groups leave a work-item the most registers.
+  const Count lanes = has_subgroup_size(*target.facts, 8) ? 8 : 16;
+  const bool shuffles = target.family == Kernels::subgroup && words_in(target, type) == 1 &&
+                        side <= lanes && side * size.teams % lanes == 0;
+  if (shuffles) target.simd = lanes;
   return size.grid
       .applied_to(elimination_kernel(target, type, "elimination/gpu/small.cl",
                                      "eliminate_in_registers", 1, size.grid.team() * size.teams))
@@ -116,7 +117,7 @@ KernelSpec stages_kernel(const Target& target, Type type) {
 }
 
 Count gpu_substitution_width(const Target& target, Type type) {
-  return target.emulates(type) ? 1 : 8 / words_in(target, type);
+  return std::max<Count>(4 / words_in(target, type), 1);
 }
 
 KernelSpec gpu_substitution_kernel(const Target& target, Type type, Count n) {

@@ -63,12 +63,10 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
 
   element pivot = one();
   int pivot_place = rows.row, k = 0;
-  NO_UNROLL do {
+  do {
     const Step step = eliminate_column(&rows, k, n, mailbox);
     if (rows.place[0] == k) pivot = step.pivot, pivot_place = step.place;
-  }
-  while (++k < n)
-    ;
+  } while (++k < n);
 
   const int place = rows.place[0];
   if (left == 0) {
