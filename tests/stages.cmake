@@ -25,12 +25,12 @@ if(TARGET test_offline)
   cltile_run_suite(intel-cache offline RUNTIME intel FILTER DiskCache.ServesLaterContexts* COST 5)
 endif()
 
-# One kernel in complex double can take rusticl over a minute to build. The emulated stage has those.
+# One kernel in emulated double can take rusticl minutes to build. The emulated stage has those.
 cltile_rerun_suites(rusticl RUNTIME rusticl QUICK_TYPES float QUICK_WITHOUT guest COST 20
   ALL_TYPES float,double,complex-float,half)
-set(accuracy_tests *EmulatedPart*:Accuracy.*:Probe.*:*EmulatedProduct*/double)
+set(accuracy_tests *EmulatedPart*:Accuracy.Inversion*:Probe.*:*EmulatedProduct*/double)
 if(CLTILE_TEST_ALL)
-  string(APPEND accuracy_tests :*HonestReport*)
+  string(APPEND accuracy_tests :Accuracy.*:*HonestReport*)
 endif()
 cltile_run_suite(rusticl-accuracy precision RUNTIME rusticl FILTER ${accuracy_tests} COST 100
   ENVIRONMENT CLTILE_TEST_TYPES=float,double)

@@ -61,7 +61,7 @@ INLINE element_v projection_at(const System* system, int row, int which, int ind
 }
 
 // The projections that are summed together.
-#define AT_ONCE (PLANES == 1 ? 8 : EMULATED ? 1 : 2)
+#define AT_ONCE (EMULATED ? 1 : PLANES == 1 && TEAM == 1 ? 8 : 2)
 
 INLINE part_v quick_error(const System* system) {
   part_v total = constant_v(0);

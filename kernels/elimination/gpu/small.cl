@@ -115,27 +115,29 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
     part_v exchange[LOCAL_EXCHANGE];
     Mailbox mailbox;
   } shared[TEAMS];
-  const uint own = (uint)index_in_group() / TEAM, first = own * DOWN;
-  const uint wanted_item = group_index() * TEAMS + own;
-  // A team past the end of the batch only keeps the others company.
-  const int item = min(wanted_item, (uint)a_shape.batch - 1);
-  bool wanted = wanted_item < a_shape.batch;
-
-  System system = {
-      {(uint)index_in_group() % TEAM, TEAM, shared[own].exchange, &vote},
-      {(__local real*)size_vectors + first, (__local real*)elements + first, steps + first, PITCH},
-      a_shape.rows};
 #if HELD
   __local element_v grids[PITCH * (HELD + 1)];
-  system.a = system.work = (Grid){grids + first * (HELD + 1), HELD + 1, 1};
-#else
-  system.work = OPEN(work, wanted_item);
 #endif
-  system.b = OPEN_LANES(b, item);
-  system.matrices = 1;
-
+  // A team past the end of the batch only keeps the others company.
+  bool wanted = group_index() * TEAMS + (uint)index_in_group() / TEAM < a_shape.batch;
   Attempt attempt = job.first_attempt;
   do {
+    // This adds zero, but stops a compiler from filling the registers with every address at once.
+    const uint index = index_in_group() + (uint)attempt / 8;
+    const uint own = TEAMS == 1 ? 0 : index / TEAM, first = own * DOWN;
+    const uint wanted_item = group_index() * TEAMS + own;
+    const int item = min(wanted_item, (uint)a_shape.batch - 1);
+    System system = {{index % TEAM, TEAM, shared[own].exchange, &vote},
+                     {(__local real*)size_vectors + first, (__local real*)elements + first,
+                      steps + first, PITCH},
+                     a_shape.rows};
+#if HELD
+    system.a = system.work = (Grid){grids + first * (HELD + 1), HELD + 1, 1};
+#else
+    system.work = OPEN(work, wanted_item);
+#endif
+    system.b = OPEN_LANES(b, item);
+    system.matrices = 1;
     system.x.first = rows_in_order(OPEN(x, item), attempt);
     hold_input(&system, columns_in_order(OPEN(a, item), attempt));
     equilibrate(&system);
@@ -157,5 +159,5 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
     wanted = again;
     ++attempt;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  } while (any_team(system.team, wanted));
+  } while (any_team((Team){(uint)index_in_group() % TEAM, TEAM, 0, &vote}, wanted));
 }
