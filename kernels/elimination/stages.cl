@@ -102,7 +102,8 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     Assessment assessment;
     assess_inverse(system, goal_inverse, job.first_attempt, wanted, &assessment);
     write_results(system, results, assessment, job.first_attempt, wanted);
-    if (system->team.rank == 0) *failure = index_in_lane(assessment.failure, 0);
+    if (system->team.rank == 0)
+      *failure = index_in_lane(or_cut_short(assessment.failure, system->n), 0);
   } else if (*failure == no_failure) {
     if (stage == stage_reverse) reverse_rows(system->team, system->work);
     if (stage == stage_transpose) transpose(system->team, system->work);
