@@ -1,8 +1,8 @@
 """Counts the tests in a folder of JUnit reports, and names those that did not pass.
 
-The folder holds ctest.xml, and a subfolder of reports for each CTest test that ran GoogleTest.
-Such a test counts as its cases. The exit status is 1 if a test failed, or under --strict if one
-was skipped.
+The folder holds ctest.xml, and a subfolder of reports for each CTest test that ran GoogleTest or
+pytest. Such a test counts as its cases. The exit status is 1 if a test failed, or under --strict if
+one was skipped.
 """
 
 import argparse
@@ -14,13 +14,13 @@ from xml.etree.ElementTree import Element, parse
 
 
 def outcome_of(test: Element) -> str:
-    if test.find("failure") is not None:
+    if test.find("failure") is not None or test.find("error") is not None:
         return "failed"
     skipped = test.find("skipped")
     if test.get("status") == "notrun" and skipped is not None:
         # CTest also calls a test skipped when it cannot start it.
         return "skipped" if skipped.get("message", "").startswith("SKIP_") else "failed"
-    return "passed" if test.get("status") == "run" and skipped is None else "skipped"
+    return "passed" if test.get("status", "run") == "run" and skipped is None else "skipped"
 
 
 def outcomes(folder: Path) -> Iterator[tuple[str, str]]:

@@ -7,12 +7,13 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
 cpu_device_packages=(pocl-opencl-icd)
 test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" git file dpkg-dev
   libgtest-dev libgmock-dev libbenchmark-dev libopenblas-dev liblapacke-dev libblas-test
-  libviennacl-dev python3-numpy python3-pyopencl)
+  libviennacl-dev python3-dev python3-venv pybind11-dev python3-numpy python3-pyopencl
+  python3-pytest)
 # rusticl, Oclgrind, Intel's GPU compiler, and clang for NVIDIA's targets and SPIR-V
 optional_packages=(mesa-opencl-icd libclc-15 libllvmspirvlib15 oclgrind intel-opencl-icd clang-15
   llvm-spirv-15)
 mpi_packages=(mpich libscalapack-mpich-dev)
-clblast_client_packages=(clblast-tests python3-pygpu python3-pytest python3-scipy)
+clblast_client_packages=(clblast-tests python3-pygpu python3-scipy)
 lint_packages=(git clang clang-format clang-tidy shellcheck python3-venv)
 
 uses_apt() { have apt-get && have dpkg-query; }
