@@ -39,31 +39,51 @@ INLINE void clear_pivot_rows(Steps steps) {
   for (long v = 0; v < steps.count * PLANES * COLUMNS; ++v) vectors[v] = 0;
 }
 
-// Solves with U, or else with L. The pivot rows before `skipped` are zero.
-STAGE void solve_pivot_rows(Steps steps, bool upper, int skipped) {
-  for (int turn = upper ? 0 : skipped + 1; turn < steps.count; ++turn) {
-    const int i = upper ? steps.count - 1 - turn : turn;
-    const int begin = upper ? i + 1 : skipped, end = upper ? steps.count : i;
-    const __global real* triangle = panel_place(steps.panel, first_step(steps) + i, steps.from);
-    __global real* own = steps.pivot_rows + i * BAND_ROW;
-    element_v sums[COLUMNS];
-    UNROLL for (int v = 0; v < COLUMNS; ++v) sums[v] = band_vector(own, v);
-    // The row that was solved last comes last, so that the others need not wait for it.
-    const long direction = upper ? -1 : 1, start = upper ? end - 1 : begin;
-    const __global real* factors = triangle + start * PANEL_COLUMN;
-    const __global real* known = steps.pivot_rows + start * BAND_ROW;
-    for (int k = begin; k < end;
-         ++k, factors += direction * PANEL_COLUMN, known += direction * BAND_ROW) {
-      const element_v factor = broadcast(negate(load_planes(factors, WIDTH)));
-      UNROLL for (int v = 0; v < COLUMNS; ++v) sums[v] =
-          multiply_add_v(factor, band_vector(known, v), sums[v]);
+INLINE void subtract_row(element_v sums[COLUMNS], const __global real* factor,
+                         const element_v row[COLUMNS]) {
+  const element_v negated = broadcast(negate(load_planes(factor, WIDTH)));
+  UNROLL for (int v = 0; v < COLUMNS; ++v) sums[v] = multiply_add_v(negated, row[v], sums[v]);
+}
+
+// Solves with U, or else with L. The pivot rows before `skipped` are zero. As many rows as fill the
+// register tile go together, and share their loads of the rows that are known.
+INLINE void solve_triangle(Steps steps, bool upper, int skipped) {
+  const long direction = upper ? -1 : 1, start = upper ? steps.count - 1 : skipped;
+  const int turns = steps.count - skipped;
+  for (int turn = 0; turn < turns; turn += VECTORS) {
+    const __global real* factors[VECTORS];
+    element_v sums[VECTORS][COLUMNS];
+    UNROLL for (int r = 0; r < VECTORS; ++r) {
+      const int i = start + direction * min(turn + r, turns - 1);
+      factors[r] = panel_place(steps.panel, first_step(steps) + i, steps.from + start);
+      UNROLL for (int v = 0; v < COLUMNS; ++v) sums[r][v] =
+          band_vector(steps.pivot_rows + i * BAND_ROW, v);
     }
-    const element_v inverse = broadcast(load_planes(triangle + i * PANEL_COLUMN, WIDTH));
-    UNROLL for (int v = 0; v < COLUMNS; ++v) {
-      set_band_vector(own, v, upper ? multiply_v(sums[v], inverse) : sums[v]);
+    __global real* known = steps.pivot_rows + start * BAND_ROW;
+    long col = 0;
+    for (int k = 0; k < turn; ++k, col += direction * PANEL_COLUMN, known += direction * BAND_ROW) {
+      element_v negated[VECTORS];
+      UNROLL for (int r = 0; r < VECTORS; ++r) negated[r] =
+          broadcast(negate(load_planes(factors[r] + col, WIDTH)));
+      FOR_TILE(r, v) sums[r][v] = multiply_add_v(negated[r], band_vector(known, v), sums[r][v]);
+    }
+    UNROLL for (int r = 0; r < VECTORS;
+                ++r, col += direction * PANEL_COLUMN, known += direction * BAND_ROW) {
+      if (turn + r >= turns) break;
+      const element_v inverse = broadcast(load_planes(factors[r] + col, WIDTH));
+      UNROLL for (int v = 0; v < COLUMNS; ++v) {
+        if (upper) sums[r][v] = multiply_v(sums[r][v], inverse);
+        set_band_vector(known, v, sums[r][v]);
+      }
+      UNROLL for (int later = 1; later < VECTORS; ++later) {
+        if (later > r) subtract_row(sums[later], factors[later] + col, sums[r]);
+      }
     }
   }
 }
+
+STAGE void solve_with_l(Steps steps, int skipped) { solve_triangle(steps, false, skipped); }
+STAGE void solve_with_u(Steps steps) { solve_triangle(steps, true, 0); }
 
 // A sliver of multipliers times COLUMNS columns of the pivot rows.
 INLINE void multiply_sliver(Steps steps, int row, int col, int skipped,
@@ -96,7 +116,7 @@ STAGE void update_panel(Steps steps, int left, int width) {
       store_planes(lower, WIDTH, load_planes(upper, WIDTH));
     }
   }
-  solve_pivot_rows(steps, false, 0);
+  solve_with_l(steps, 0);
   FOR_SLIVERS(panel, row, next) for (int col = 0; col < width; col += COLUMNS) {
     element_v sums[COLUMNS][VECTORS];
     multiply_sliver(steps, row, col, 0, sums);
@@ -180,7 +200,7 @@ STAGE void update_band(Steps steps, Matrix band, int own_column, bool inverts) {
   for (int col = 0; own_column >= 0 && col < band.cols; ++col) {
     store_planes(steps.pivot_rows + (own_column + col) * BAND_ROW + col, BAND, one());
   }
-  solve_pivot_rows(steps, false, max(own_column, 0));
+  solve_with_l(steps, max(own_column, 0));
 
   FOR_SLIVERS(steps.panel, row, next) for (int col = 0; col < band.cols; col += COLUMNS) {
     const Matrix columns = block(band, 0, col, band.rows, COLUMNS);
@@ -203,6 +223,6 @@ STAGE void update_band(Steps steps, Matrix band, int own_column, bool inverts) {
       subtract_at_edge(steps, columns, row, edge);
     }
   }
-  if (inverts) solve_pivot_rows(steps, true, 0);
+  if (inverts) solve_with_u(steps);
   scatter_pivot_rows(steps, band);
 }
