@@ -153,8 +153,6 @@ std::vector<SpeedTarget> other_targets() {
     return [=](const Result& result, const Run&) { return microseconds_over_launch(result, peer); };
   };
   const Cover in_double = of_types({Type::float64});
-  const Cover large_solve =
-      single("solve") & in_double & [](const Case& job) { return job.sizes[0] >= 512; };
   return {
       {"rank-1, large",
        large_update(),
@@ -178,7 +176,7 @@ std::vector<SpeedTarget> other_targets() {
        "× LAPACK loop",
        lapack,
        {5, 2.5}},
-      {"solve, n ≥ 512", large_solve, "× gesv", lapack, {.each = 1 / 1.5}},
+      {"solve, single and batched", warm("solve") & is_real, "× gesv", lapack, {1.5, 0.8}},
       {"singular values, n = 200 to 1000",
        single("singular-values") & in_double & sides(200, 1000),
        "× gesvd",

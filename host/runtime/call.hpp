@@ -124,11 +124,6 @@ class Call {
   template <class... Parameters>
   void launch(void (* /*signature*/)(Parameters...), const plan::Launch& launch,
               std::type_identity_t<Parameters>... values) {
-    this->launch(launch, values...);
-  }
-  /// Checks nothing.
-  template <class... Values>
-  void launch(const plan::Launch& launch, const Values&... values) {
     if (launch.groups == 0 || scratch_.is_measuring()) return;
     const BuiltKernel& built = session_.programs().kernel(launch.kernel);
     if (record_ != nullptr) record_->add_launch(launch, built.origin);

@@ -76,10 +76,14 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
       survey->failure, broke_down | (survey->grew & every_lane(attempt != attempt_last)), survey);
 }
 
-// The scaled inverse overflows for a singular matrix, but also for a long triangular one.
+// The causes that the norm of the scaled inverse shows.
 INLINE mask_v or_out_of_range(mask_v failure, part_v scaled_inverse_norm, const Survey* survey) {
+  // Grown factors can round a correction away, so refinement would not see how wrong they are.
+  const mask_v is_doubtful = !below(times(survey->rounding, scaled_inverse_norm), DOUBTFUL);
+  failure = or_failure(failure, survey->grew & is_doubtful, failure_growth);
+  // The norm overflows for a singular matrix, but also for a long triangular one.
   const mask_v overflows = !part_is_finite_v(scaled_inverse_norm);
-  failure = or_inaccurate(failure, overflows & (survey->grew | survey->has_tiny_pivot), survey);
+  failure = or_inaccurate(failure, overflows & survey->has_tiny_pivot, survey);
   return or_failure(failure, overflows, failure_overflow);
 }
 

@@ -158,6 +158,29 @@ TEST_P(Reports, GrowthInEitherOrderIsNamed) {
   expect_failure(inverted(a, settings[0]), Cause::growing_pivots, "growing pivots");
 }
 
+// Factors that have grown past the precision round corrections to zero, which looks like success.
+TEST_P(Reports, GrowthInEitherOrderNeverMisleads) {
+  Random random(6);
+  const std::size_t digits = is_float() ? 24 : 53;
+  for (const std::size_t half : {std::size_t{10}, digits + 6, 2 * digits + 2}) {
+    if (!is_worth_building(2 * half, GetParam())) continue;
+    const HostMatrix block = wilkinson(half), block_inverse = inverse_of(block);
+    HostMatrix a(2 * half, 2 * half), inverse = a;
+    for (std::size_t i = 0; i < half * half; ++i) {
+      const std::size_t row = i / half, col = i % half;
+      a(row, col) = a(half + row, 2 * half - 1 - col) = block(row, col);
+      inverse(row, col) = inverse(2 * half - 1 - row, half + col) = block_inverse(row, col);
+    }
+    const HostMatrix b = random_matrix(random, GetParam(), 2 * half, 1);
+    const Result result = solved(a, b, settings[0]);
+    if (half > digits) {
+      expect_failure(result, Cause::growing_pivots, "growing pivots");
+    } else {
+      EXPECT_LE(relative_error(result.x, inverse * b), 10 * result.outcomes.reports[0].error);
+    }
+  }
+}
+
 TEST_P(Reports, ASolutionsErrorIsItsOwn) {
   const HostMatrix weak{{1000, 0, 1e-4L}, {2000, 1, 0}, {3000, 0, 0}};
   expect_solution(weak, transposed({{1, 2, 3}}), is_float() ? 100 : 1e9, inverse_of(weak));

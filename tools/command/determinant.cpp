@@ -1,6 +1,7 @@
 // cltile determinant A
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cltile/factor.hpp>
 #include <cltile/operations.hpp>
 #include <cmath>
@@ -21,12 +22,14 @@ struct DeterminantArguments {
 };
 
 // As a decimal number, whose exponent can be far past the range of a double.
-std::string spelled_out(std::complex<double> sign, double log_abs, bool is_real) {
+std::string spelled_out(std::complex<double> sign, double log_abs, double error, bool is_real) {
+  const auto shown = static_cast<int>(std::clamp(-std::log10(error), 1.0, 5.0));
   const double decades = log_abs / std::numbers::ln10;
   const double exponent = std::abs(decades) < 300 ? 0 : std::floor(decades);
   const std::complex<double> digits = sign * std::pow(10, decades - exponent);
-  const std::string text = is_real ? fmt::format("{:.5g}", digits.real())
-                                   : fmt::format("({:.5g}{:+.5g}i)", digits.real(), digits.imag());
+  const std::string text =
+      is_real ? fmt::format("{:.{}g}", digits.real(), shown)
+              : fmt::format("({:.{}g}{:+.{}g}i)", digits.real(), shown, digits.imag(), shown);
   return exponent == 0 ? text : fmt::format("{}e{:+.0f}", text, exponent);
 }
 
@@ -39,19 +42,24 @@ ExitStatus run_determinant(const DeterminantArguments& arguments) {
   const AnyMatrix result = new_matrix(context, a.type(), a.batch(), 2, row_major, 1);
   const AnyMatrix logs = new_matrix(context, real_type(a.type()), a.batch(), 1, row_major, 1);
   const Computation computation{context, a.type()};
+  double error = 0;
   try {
     const Factors factors = factor(context, a, {.log_abs_det = logs, .det_sign = result.column(0)});
     copy(context, logs, result.column(1));
     workspace.write(result);
     print_report(computation, factors.reports());
-  } catch (const SingularError& error) {
-    throw with_advice(computation, error);
+    for (const Report& report : factors.reports()) error = std::max(error, report.error);
+  } catch (const SingularError& failure) {
+    throw with_advice(computation, failure);
   }
   if (a.batch() != 1) return ExitStatus::done;
   const std::string text = visit_type(a.type(), [&]<class T>(T) {
     const std::vector<T> pair = download(context, MatrixView<T>(result));
     const Scalar sign(pair[0]);
-    return spelled_out({sign.re, sign.im}, Scalar(pair[1]).re, !is_complex(a.type()));
+    const double log_abs = Scalar(pair[1]).re;
+    // Rounding a large logarithm costs digits too.
+    const double rounding = std::abs(log_abs) * (logs.type() == Type::float32 ? 0x1p-23 : 0x1p-47);
+    return spelled_out({sign.re, sign.im}, log_abs, error + rounding, !is_complex(a.type()));
   });
   print_report_row("determinant", text);
   return ExitStatus::done;

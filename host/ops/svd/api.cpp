@@ -5,7 +5,6 @@
 
 #include "host/core/checks.hpp"
 #include "host/inspect/verify.hpp"
-#include "host/ops/elimination/reports.hpp"
 #include "host/ops/steps.hpp"
 #include "host/ops/svd/enqueue.hpp"
 #include "host/ops/svd/verify.hpp"
