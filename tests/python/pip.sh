@@ -15,11 +15,11 @@ git -C repository -c user.name=test -c user.email=test@example.invalid commit --
 
 "$python" -m venv from-git
 "$python" -m venv from-wheel
-from-git/bin/pip install --quiet "cltile[pyopencl] @ git+file://$work/repository" pytest
+from-git/bin/pip install --quiet "git+file://$work/repository" pyopencl pytest
 from-wheel/bin/pip wheel --quiet --no-deps --wheel-dir wheels ./repository
 from-wheel/bin/pip install --quiet wheels/cltile-*.whl
 mkdir checks
-mv repository/{tests,docs,README.md} checks
+mv repository/{tests,docs} checks
 rm -rf repository
 
 # The whole suite, with the newest NumPy and PyOpenCL.

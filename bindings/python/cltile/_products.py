@@ -23,7 +23,7 @@ def matmul(
 ) -> Array:
     """alpha·A·B + beta·out, with the shapes and types of numpy.matmul."""
     place = place_of(context, a, b, out)
-    if isinstance(place, Host) and alpha == 1 and beta == 0:
+    if type(place) is Host and alpha == 1 and beta == 0:
         a, b = np.asanyarray(a), np.asanyarray(b)
         if np.result_type(a.dtype, b.dtype).kind in "biu":
             return _integer_product(place, a, b, out)
