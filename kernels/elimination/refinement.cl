@@ -126,8 +126,8 @@ INLINE void measure_step(const System* system, const Progress* progress, part_v 
       const part_v own[2] = {magnitude_v(add_v(entries(state, SOLUTION, row), correction)),
                              magnitude_v(correction)};
       UNROLL for (int v = 0; v < 2; ++v) {
-        const part_v size =
-            rescale_size(own[v], sizes(state, COLUMN_SCALE, row), progress->unscale);
+        part_v size = rescale_size(own[v], sizes(state, COLUMN_SCALE, row), progress->unscale);
+        if (EMULATED) size = nan_as_infinity(size);  // which otherwise overflows only when stored
         found[v] = part_multiply_add_v(size, progress->headroom, found[v]);
         found[PLAIN_SOLUTION + v] = plus(found[PLAIN_SOLUTION + v], own[v]);
       }
@@ -182,9 +182,10 @@ INLINE mask_v judge_column(const System* system, const Survey* survey, const Age
                            Assessment* assessment) {
   const part_v size = found[SOLUTION_SIZE];
   // The residual's own rounding acts like a small correction, unless the residual is exactly zero.
+  // An emulated one has too few bits for that to prove anything.
   const part_v rounding = times(found[PLAIN_SOLUTION], constant_v(EMULATED ? 0x1p-22f : ROUNDOFF));
-  const part_v plain =
-      plus(found[PLAIN_CORRECTION], only_where(!part_is_zero_v(found[PLAIN_CORRECTION]), rounding));
+  const mask_v is_exact = every_lane(!EMULATED) & part_is_zero_v(found[PLAIN_CORRECTION]);
+  const part_v plain = plus(found[PLAIN_CORRECTION], only_where(!is_exact, rounding));
   const part_v measured = ratio(found[CORRECTION_SIZE], size);
   // What a step leaves of an error that is as large as its correction, wherever that lies.
   const part_v unseen = times(at_worst(survey, progress, plain, size), agenda->contraction);
@@ -276,5 +277,6 @@ STAGE void refine(const System* RESTRICT system, const Survey* RESTRICT survey,
     part_v found[SIZES];
     measure_step(system, &progress, found);
     if (task != DONE) finish_round(system, survey, agenda, found, quick, &progress, assessment);
+    rejoin();
   }
 }

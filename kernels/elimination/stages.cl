@@ -83,6 +83,7 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
                       EliminationJob job, __global Failure* failure) {
   if (stage == stage_maxima) {
     find_maxima(system);
+    rejoin();
   } else if (stage == stage_balance) {
     balance(system);
   } else if (stage == stage_choose) {

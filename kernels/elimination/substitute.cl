@@ -21,7 +21,8 @@
 #include "elimination/results.cl"
 #include "elimination/triangular.cl"
 
-// What stage_estimate leaves in the state, and what a team of stage_substitute finds.
+// What stage_estimate leaves in the state, and what a team of stage_substitute finds. They are
+// copied field by field, because Mesa 22's compiler crashes on a copy of the whole.
 typedef struct {
   part rcond, error, contraction, largest_column_scale;
   Failure failure;
@@ -229,16 +230,17 @@ STAGE void estimate_or_substitute(System* RESTRICT system, bool estimates, Attem
   assessment.failure = or_cut_short(assessment.failure, order_of(system));
   const Finding worst = worst_lane(assessment);
   if (!estimates) {
-    *finding = worst;
+    finding->error = worst.error;
+    finding->failure = worst.failure;
     return;
   }
-  *summary = (Summary){part_in_lane(assessment.rcond, 0),
-                       worst.error,
-                       part_in_lane(agenda.contraction, 0),
-                       part_in_lane(survey.largest_column_scale, 0),
-                       worst.failure,
-                       attempt,
-                       any_lane(survey.grew)};
+  summary->rcond = part_in_lane(assessment.rcond, 0);
+  summary->error = worst.error;
+  summary->contraction = part_in_lane(agenda.contraction, 0);
+  summary->largest_column_scale = part_in_lane(survey.largest_column_scale, 0);
+  summary->failure = worst.failure;
+  summary->attempt = attempt;
+  summary->grew = any_lane(survey.grew);
 }
 
 // With no findings, the report is that of the factors.
@@ -248,27 +250,12 @@ STAGE void report(const System* RESTRICT system, const Results* RESTRICT results
   Assessment assessment = {(mask_v)summary->failure, part_broadcast(summary->rcond),
                            count == 0 ? part_broadcast(summary->error) : constant_v(0)};
   for (int i = 0; i < count; ++i) {
-    const Finding finding = *(const __global Finding*)(findings + i * step);
-    assessment.failure = max(assessment.failure, (mask_v)finding.failure);
-    assessment.error = larger(assessment.error, part_broadcast(finding.error));
+    const __global Finding* finding = (const __global Finding*)(findings + i * step);
+    assessment.failure = max(assessment.failure, (mask_v)finding->failure);
+    assessment.error = larger(assessment.error, part_broadcast(finding->error));
   }
   if (group == 0) write_results(system, results, assessment, summary->attempt, every_lane(true));
   fill_with_nan(system, group * WIDTH, groups * WIDTH, assessment.failure != no_failure);
-}
-
-INLINE void run_stage(EliminationStage stage, System system, const Results* results,
-                      Attempt attempt, int group, Stages stages, __global Summary* summary,
-                      __global char* workspaces, long workspace_step) {
-  if (stage != stage_estimate) attempt = summary->attempt;
-  system.a = columns_in_order(system.a, attempt);
-  system.x.first = rows_in_order(system.x.first, attempt);
-  if (stage == stage_report) {
-    report(&system, results, group, stages.groups, summary, workspaces, stages.parts,
-           workspace_step);
-  } else {
-    estimate_or_substitute(&system, stage == stage_estimate, attempt, group, stages.groups, summary,
-                           (__global Finding*)(workspaces + group * workspace_step));
-  }
 }
 
 // On a CPU, a team that has its matrix to itself can run several stages, and then take another.
@@ -282,22 +269,30 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
   const int first = slot * stages.rounds;
   int item = first;
   do {
-    System system = {{index_in_group(), GROUP, exchange, 0},
-                     open_state(STATE_MEMORY(item), layout),
-                     n,
-                     OPEN(a, item),
-                     OPEN(work, item),
-                     OPEN_LANES(b, item),
-                     OPEN_LANES(x, item),
-                     1};
-    system.projections = system.state.elements;
-    system.state.elements = (__global real*)(workspaces + group * workspace_step + FINDING_BYTES);
     const Results results = OPEN_RESULTS(item);
+    __global Summary* summary = (__global Summary*)(STATE_MEMORY(item) + layout.summary);
+    __global char* own = workspaces + group * workspace_step;
     EliminationStage stage = stages.first;
     do {
-      run_stage(stage, system, &results, job.first_attempt, group, stages,
-                (__global Summary*)(STATE_MEMORY(item) + layout.summary), workspaces,
-                workspace_step);
+      const Attempt attempt = stage == stage_estimate ? job.first_attempt : summary->attempt;
+      System system = {{index_in_group(), GROUP, exchange, 0},
+                       open_state(STATE_MEMORY(item), layout),
+                       n,
+                       columns_in_order(OPEN(a, item), attempt),
+                       OPEN(work, item),
+                       OPEN_LANES(b, item),
+                       OPEN_LANES(x, item),
+                       1};
+      system.x.first = rows_in_order(system.x.first, attempt);
+      system.projections = system.state.elements;
+      system.state.elements = (__global real*)(own + FINDING_BYTES);
+      if (stage == stage_report) {
+        report(&system, &results, group, stages.groups, summary, workspaces, stages.parts,
+               workspace_step);
+      } else {
+        estimate_or_substitute(&system, stage == stage_estimate, attempt, group, stages.groups,
+                               summary, (__global Finding*)own);
+      }
     } while (TEAM == 1 && ++stage <= stages.last);
   } while (TEAM == 1 && ++item < first + min(stages.rounds, a_shape.batch - first));
 }

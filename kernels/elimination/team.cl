@@ -36,6 +36,10 @@ INLINE void synchronise(void) {
 #endif
 }
 
+// Ends code in which members go different ways. Without a barrier of its own there, PoCL 3.1 can
+// send them all the way that the first one went.
+INLINE void rejoin(void) { synchronise(); }
+
 INLINE part_v sum_or_larger(bool adds, part_v x, part_v y) {
   return adds ? plus(x, y) : larger_number(x, y);
 }

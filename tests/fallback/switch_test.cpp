@@ -196,10 +196,15 @@ TEST_F(Broken, WithEveryFamilyBrokenProductsAndUpdatesEndAtClblast) {
 }
 
 TEST_F(Broken, InversionEndsAtOurEliminationOverClblast) {
-  const Context context = context_with({"elimination/gpu/small.cl", does_not_build});
+  const Context context = context_with({});
+  Internals(context).edit_sources([](const plan::KernelSpec& kernel, std::string& source) {
+    if (kernel.group_size() == 1 ? kernel.file().starts_with("elimination/")
+                                 : kernel.file().ends_with("/small.cl"))
+      source = does_not_build;
+  });
   expect_right_inverse(context, 60);
-  EXPECT_THAT(fallbacks(context).back(),
-              is_switch("invert", Kernels::local, Kernels::clblast, "gpu/small.cl"));
+  EXPECT_THAT(fallbacks(context), testing::Contains(is_switch("invert", Kernels::local,
+                                                              Kernels::clblast, "gpu/small.cl")));
 }
 
 #else
