@@ -25,10 +25,10 @@ if(TARGET test_offline)
   cltile_run_suite(intel-cache offline RUNTIME intel FILTER DiskCache.ServesLaterContexts* COST 5)
 endif()
 
-# One kernel in emulated double can take rusticl minutes to build. The emulated stage has those.
-cltile_rerun_suites(rusticl RUNTIME rusticl QUICK_TYPES float QUICK_WITHOUT guest COST 20
-  ALL_TYPES float,double,complex-float,half)
-set(accuracy_tests *EmulatedPart*:Accuracy.Inversion*:Probe.*:*EmulatedProduct*/double)
+# Rusticl takes about a minute to build each program of an elimination, so quick runs use few.
+cltile_rerun_suites(rusticl RUNTIME rusticl QUICK_TYPES float COST 20
+  QUICK_WITHOUT guest invert precision ALL_TYPES float,double,complex-float,half)
+set(accuracy_tests *EmulatedPart*:Accuracy.Refined*:Probe.*:*EmulatedProduct*/double)
 if(CLTILE_TEST_ALL)
   string(APPEND accuracy_tests :Accuracy.*:*HonestReport*)
 endif()

@@ -11,7 +11,15 @@ trap 'rm -f "$log"' EXIT
 
 simulate() {
   env -u CLTILE_DEVICE CLTILE_NO_CACHE=1 oclgrind --data-races --max-errors 5 --log "$log" \
-    --local-mem-size 65536 "$BUILD/bin/test_oclgrind" --gtest_filter="$1"
+    --local-mem-size 65536 "${@:2}" "$BUILD/bin/test_oclgrind" --gtest_filter="$1"
+}
+
+expect_silence() {
+  simulate "$@"
+  if [[ -s $log ]]; then
+    cat "$log"
+    exit 1
+  fi
 }
 
 expect_report() {
@@ -19,10 +27,9 @@ expect_report() {
   grep -q "$2" "$log" || { echo "Oclgrind missed the planted fault $1" && exit 1; }
 }
 
-simulate '-Planted.*'
-if [[ -s $log ]]; then
-  cat "$log"
-  exit 1
-fi
+# Oclgrind 21.10 gets the negation of a vector comparison wrong, once inlining has made one.
+cpu_solvers='*SimulatedSolver.*/cpu_*'
+expect_silence "-Planted.*:$cpu_solvers"
+expect_silence "$cpu_solvers" --build-options -Dalways_inline=noinline
 expect_report MissingBarrier 'data race'
 expect_report MissingEdgeCheck 'Invalid read'
