@@ -107,7 +107,7 @@ TEST_F(TuningFile, EntriesThatNoLongerApplyAreSkipped) {
 }
 
 TEST_F(TuningFile, TheUsersOwnFileNeverStopsAContext) {
-  const ScopedVariable home("XDG_CONFIG_HOME", folder.path().c_str());
+  const ScopedVariable home("XDG_CONFIG_HOME", folder.path());
   const ScopedVariable unnamed("CLTILE_TUNING", "");
   std::filesystem::create_directories(folder.path("cltile/tuning-1.json"));
   EXPECT_THAT(log_of_untuned_context(""), HasSubstr("tuning-1.json"));

@@ -70,8 +70,8 @@ OUTLINE void gather(Grid a, Lanes from, int count) {
 }
 
 OUTLINE void load_scaled(const System* RESTRICT system) {
-  FOR(i, order_of(system))
-      FOR(j, order_of(system)) * place_in(system->work, i, j) = scaled_cells(system, i, j);
+  const int n = order_of(system);
+  FOR(i, n) FOR(j, n) { row_of(system, i)[j] = scaled_cells(system, i, j); }
 }
 
 // X = C·X̂·R. A lane that is not `wanted` leaves its matrix alone.
