@@ -228,7 +228,9 @@ INLINE void run_pass(const System* system, Pass pass, bool wanted) {
   ROW_LOOP for (int line = TEAM == 1 ? 0 : system->team.rank; line < order_of(system);
                 line += TEAM) {
     Totals totals = no_totals();
-    for (int place = 0; place < order_of(system); ++place) {
+    // PoCL 3.1 puts barriers in a loop whose turns are the same for all who enter it.
+    const int end = min(order_of(system), TEAM == 1 ? INT_MAX : INT_MAX - line);
+    for (int place = 0; place < end; ++place) {
       add_entry(pass, &totals, system->state, lines_of(system, pass), line, place, false);
     }
     finish_lines(pass, totals, system->state, line);
