@@ -138,7 +138,11 @@ INLINE void finish_lines(Pass pass, Totals totals, State state, int line) {
   } else if (pass == EXACT_RESIDUAL) {
     element_v rest = element_in(&totals, 1);
     if (EMULATED) rest = subtract_v(rest, entries(state, RIGHT_SIDE_REST, line));
-    set_residual(state, line, subtract_v(subtract_v(entries(state, RIGHT_SIDE, line), sum), rest));
+    const element_v left = subtract_v(subtract_v(entries(state, RIGHT_SIDE, line), sum), rest);
+    // Zero is taken as proof of an exact solution, so it must not come from rounding `rest`.
+    set_residual(
+        state, line,
+        choose_v(part_is_zero_v(magnitude_v(left)), scale_v(rest, constant_v(ROUNDOFF / 2)), left));
   } else {
     set_entries(state, CORRECTION, line, sum);
   }

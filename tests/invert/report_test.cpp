@@ -1,5 +1,6 @@
 // Small cases in which a report once misled, or a good matrix was refused. Each is tried alone, in
 // a batch, and as the corner of a large matrix, because each of those runs other kernels.
+#include <cltile/factor.hpp>
 #include <cmath>
 
 #include "tests/invert/settings.hpp"
@@ -179,6 +180,21 @@ TEST_P(Reports, GrowthInEitherOrderNeverMisleads) {
       EXPECT_LE(relative_error(result.x, inverse * b), 10 * result.outcomes.reports[0].error);
     }
   }
+}
+
+// The last unknown is zero, but any value below 1/16 is lost in a residual of twice float's bits.
+TEST_P(Reports, AResidualThatRoundsToZeroProvesNothing) {
+  const HostMatrix a{{-64, 0x1p25L, 0}, {0, -0x1p25L, 0}, {-32, 0x3p25L, -0x1p-22L}};
+  const HostMatrix b = transposed({{1398098.625L, -1398101.375L, 4194302.75L}});
+  const HostMatrix exact = transposed({{0.04296875L, 1398101.375L / 0x1p25L, 0}});
+  const DeviceMatrix x(GetParam(), b);
+  const Factors factors = enqueue_factor(shared_context(), DeviceMatrix(GetParam(), a));
+  const Outcomes outcomes = outcomes_of(
+      [&] { return solve_batch(shared_context(), factors, DeviceMatrix(GetParam(), b), x); });
+  const Report report = outcomes.reports.at(0);
+  EXPECT_TRUE(report.info != 0 ? is_all_nan(x.read())
+                               : relative_error(x.read(), exact) <= 10 * report.error)
+      << x.read();
 }
 
 TEST_P(Reports, ASolutionsErrorIsItsOwn) {

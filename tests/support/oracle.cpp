@@ -63,7 +63,11 @@ HostMatrix true_solution(const HostMatrix& a, const HostMatrix& inverse, const H
   for (int step = 0; step < 8; ++step) {
     const HostMatrix correction = inverse * exact_residual(a, x, b);
     x = x + correction;
-    if (norm(correction) <= 1e-18 * norm(x)) break;
+    // Entry by entry, because the caller may scale them apart.
+    const auto is_settled = [least = 1e-40L * norm(x)](Number change, Number entry) {
+      return std::norm(change) <= 1e-36L * std::norm(entry) + least * least;
+    };
+    if (std::equal(correction.begin(), correction.end(), x.begin(), is_settled)) break;
   }
   return x;
 }
