@@ -182,7 +182,8 @@ INLINE mask_v judge_column(const System* system, const Survey* survey, const Age
                            Assessment* assessment) {
   const part_v size = found[SOLUTION_SIZE];
   // The residual's own rounding acts like a small correction, unless the residual is exactly zero.
-  const part_v rounding = times(found[PLAIN_SOLUTION], constant_v(EMULATED ? 0x1p-22f : ROUNDOFF));
+  const part_v rounding =
+      times(found[PLAIN_SOLUTION], constant_v(EMULATED ? 0x1p-22f : 4 * ROUNDOFF));
   const mask_v is_exact = part_is_zero_v(found[PLAIN_CORRECTION]);
   const part_v plain = plus(found[PLAIN_CORRECTION], only_where(!is_exact, rounding));
   const part_v measured = ratio(found[CORRECTION_SIZE], size);

@@ -1,5 +1,6 @@
 #include "tests/support/oracle.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace cltile::test {
