@@ -74,6 +74,8 @@ TEST(Packed, SeveralMembersNeedAName) {
     EXPECT_EQ(load(file, "m:cov.npy").rows, Table{{2}});
     EXPECT_EQ(load(file, "m:d/all.mat:result").rows, Table{{3}});
     EXPECT_EQ(load(file, "m:odd.xyz").rows, Table{{4}});
+    EXPECT_THAT(refusal(packed(packing, {{"licences.npy", ""}, {"a.csv", "3"}}), "m"),
+                testing::HasSubstr("2 matrices: licences, a.csv"));
     EXPECT_EQ(load(packed(packing, {{"README.txt", "1"},
                                     {"__MACOSX/._a.csv", "2"},
                                     {"a.csv", "3"},

@@ -11,7 +11,9 @@ namespace {
 /// Hidden files include those that macOS adds to every archive.
 bool could_hold_matrix(const std::string& member) {
   const std::string name = lower_case(member.substr(member.rfind('/') + 1));
-  for (const char* other : {".", "readme", "license", "licence"}) {
+  if (name.starts_with('.')) return false;
+  if (name.ends_with(".npy")) return true;
+  for (const char* other : {"readme", "license", "licence"}) {
     if (name.starts_with(other)) return false;
   }
   return format_of(name) || name.ends_with(".dat") || name.ends_with(".data");
