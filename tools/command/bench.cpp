@@ -50,6 +50,9 @@ void add_bench(CLI::App& app) {
   const Subcommand command(app, "bench", "Measure the device's limits, and cltile beside CLBlast");
   benchmark::declare_options(*settings, [&](auto&&... option) { command.option(option...); });
   command.device_option(settings->device);
+  command.example("Time the usual cases, and write a page with charts", "--html device.html");
+  command.example("Time your own shape in every layout",
+                  "--operation gemm --shape 9x450x6 --layout all");
   command.run([settings] { return run_bench(*settings); });
 }
 

@@ -148,6 +148,8 @@ void add_check(CLI::App& app) {
                  "Processes at a time (default: the cores, 2 to 8); 1 runs everything in this one");
   command.option("--save-cell", "FILE", arguments->cell_file, "").hidden();
   command.device_option(arguments->device);
+  command.example("Test float products and inverses, however long compiling takes",
+                  "--operation gemm,invert --type float --time-limit 0");
   command.run([arguments] { return run_check(*arguments); });
 }
 

@@ -44,6 +44,7 @@ void add_compare(CLI::App& app) {
                         "The largest error, relative to B's largest element (default 1e-12; 1e-5 "
                         "with a float file, 2e-3 with a half one)");
   add_input_options(command, arguments->options);
+  command.example("Hold a result against MATLAB's", "ours.npy matlab.mat --tolerance 1e-5");
   command.run([arguments] { return run_compare(*arguments); });
 }
 

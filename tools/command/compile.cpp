@@ -260,6 +260,8 @@ void add_compile(CLI::App& app) {
   command.option("--emit-source", "FOLDER", options->source_folder,
                  "Write each kernel's expanded source and its options, for another compiler");
   command.option("--jobs", "N", options->jobs, "Programs to build at once");
+  command.example("Build float gemm for a Tiger Lake GPU that is not in this machine",
+                  "--target tgllp --operation gemm --type float -o gemm.bundle");
   command.run([options] { return run_compile(*options); });
 }
 

@@ -74,6 +74,7 @@ void add_determinant(CLI::App& app) {
   command.argument("A", arguments->a, "A square matrix, or a batch of them");
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("Print the sign and the logarithm for one matrix", "covariance.csv");
   command.run([arguments] { return run_determinant(*arguments); });
 }
 

@@ -148,6 +148,7 @@ void add_devices(CLI::App& app) {
   const Subcommand command(app, "devices", "List the OpenCL devices and what they can do");
   command.flag("--json", arguments->json, "Write JSON");
   command.device_option(arguments->device);
+  command.example("Save the facts about every device", "--json > devices.json");
   command.run([arguments] { return run_devices(*arguments); });
 }
 

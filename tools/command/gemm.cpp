@@ -63,6 +63,8 @@ void add_gemm(CLI::App& app) {
   add_scalar_option(command, "--beta", arguments->beta, "Scale C (default 1)").needs(add);
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("Compute XᵀX / 100 for a table with a sample in each row",
+                  "x.csv x.csv --transpose-a --alpha 0.01 -o covariance.csv");
   command.run([arguments] { return run_gemm(*arguments); });
 }
 

@@ -44,6 +44,7 @@ void add_invert(CLI::App& app) {
   command.flag("--refine", arguments->refine, "Improve the inverse by Newton steps");
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("Invert a table, and save the result for NumPy", "covariance.csv -o inverse.npy");
   command.run([arguments] { return run_invert(*arguments); });
 }
 

@@ -73,6 +73,8 @@ void add_print(CLI::App& app) {
                  "Only this block; rows and columns count from 0");
   add_style_options(command, arguments->print, add_output_option(command, arguments->options));
   add_input_options(command, arguments->options);
+  command.example("Show the top left 4×4 block", "a.npy --block 0,0,4,4");
+  command.example("Convert a Matrix Market file for NumPy", "a.mtx -o a.npy");
   command.run([arguments] { return run_print(*arguments); });
 }
 

@@ -54,6 +54,7 @@ void add_rank1(CLI::App& app) {
   command.option("--add", "A", arguments->addend, "Add this matrix");
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("Compute A + 2·x·yᵀ", "x.csv y.csv --alpha 2 --add a.csv -o updated.csv");
   command.run([arguments] { return run_rank1(*arguments); });
 }
 

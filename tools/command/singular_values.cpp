@@ -34,6 +34,7 @@ void add_singular_values(CLI::App& app) {
   command.argument("A", arguments->a, "A matrix of any shape, or a batch of them");
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("List those of the variable cov in a MATLAB file", "data.mat:cov");
   command.run([arguments] { return run_singular_values(*arguments); });
 }
 

@@ -52,6 +52,7 @@ void add_solve(CLI::App& app) {
   command.argument("B", arguments->b, "The right-hand sides, one in each column");
   add_output_option(command, arguments->options);
   add_input_options(command, arguments->options);
+  command.example("Solve for each column of b.csv, in float", "a.csv b.csv --type float -o x.csv");
   command.run([arguments] { return run_solve(*arguments); });
 }
 

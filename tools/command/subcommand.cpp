@@ -92,6 +92,16 @@ void Subcommand::device_option(std::string& selector) const {
   });
 }
 
+Option Subcommand::files_option(const std::string& names, std::vector<std::string>& paths,
+                                const std::string& help) const {
+  return Option(app_->add_option(names, paths, help)->type_name("FILE")->check(check_not_empty));
+}
+
+void Subcommand::example(const std::string& purpose, const std::string& arguments) const {
+  app_->footer(app_->get_footer() + "\n\n" + purpose + ":\n  cltile " + app_->get_name() + " " +
+               arguments);
+}
+
 void Subcommand::run(const std::function<ExitStatus()>& action) const {
   app_->callback([action] {
     const ExitStatus status = action();

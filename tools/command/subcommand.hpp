@@ -51,6 +51,11 @@ class Subcommand {
                        const std::string& help) const;
   /// --device, which may also stand before the subcommand.
   void device_option(std::string& selector) const;
+  /// A list of files, separated by spaces, so that a name may hold a comma.
+  Option files_option(const std::string& names, std::vector<std::string>& paths,
+                      const std::string& help) const;
+  /// Ends the help with a command line, given by the words after the subcommand's name.
+  void example(const std::string& purpose, const std::string& arguments) const;
 
   /// What the subcommand does. It reports a failure by its status or by an exception.
   void run(const std::function<ExitStatus()>& action) const;

@@ -203,6 +203,7 @@ void add_tune(CLI::App& app) {
   command.option("-o,--output", "FILE", arguments->output,
                  "The tuning file (default: CLTILE_TUNING, or the user's own)");
   command.device_option(arguments->device);
+  command.example("Spend a minute on float products", "--type float --seconds 60");
   command.run([arguments] { return run_tune(*arguments); });
 }
 

@@ -31,16 +31,16 @@ class System : public Problem {
 
 std::vector<Sample> system_samples() {
   return {
-      {kinds::square, {100, 100}},
+      {kinds::square, {100, 100}, Reach::quick},
       {kinds::square, {512, 512}, Reach::quick},
       {kinds::square, {1000, 1000}},
       {"thin", {100, 1}},
       {"thin", {256, 1}},
-      {"thin", {512, 1}},
+      {"thin", {512, 1}, Reach::quick},
       {"thin", {1000, 32}},
       {"thin", {2048, 1}},
       {kinds::batch, {3, 1}, Reach::full, 10000},
-      {kinds::batch, {8, 1}, Reach::full, 10000},
+      {kinds::batch, {8, 1}, Reach::quick, 10000},
       {kinds::batch, {16, 1}, Reach::full, 10000},
       {kinds::batch, {32, 1}, Reach::full, 10000},
   };
