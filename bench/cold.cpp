@@ -8,15 +8,17 @@
 #include <cstdio>
 #include <system_error>
 
+#include "bench/harness/operation.hpp"
 #include "bench/peers/clblast.hpp"
 #include "bench/peers/cltile.hpp"
+#include "bench/peers/limits.hpp"
 
 namespace cltile::benchmark {
 namespace {
 
 std::vector<Peer> cold_peers() {
   std::vector<Peer> peers = clblast_peers(false);
-  peers.insert(peers.begin(), cltile_peer());
+  peers.insert(peers.begin(), {cltile_peer(), empty_kernel_peer()});
   return peers;
 }
 
@@ -52,7 +54,8 @@ Result measure_cold(const std::string& program, const Context& context, const Ca
     const auto seconds = number_printed_by(
         {"env", "CLTILE_NO_CACHE=1", "POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1",
          "NEO_CACHE_PERSISTENT=0", "MESA_SHADER_CACHE_DISABLE=true", program, first_call_option,
-         peer.name, fmt::format("--device={}", index), fmt::format("--kind={}", job.kind),
+         peer.name, fmt::format("--device={}", index),
+         fmt::format("--operation={}", job.operation->name), "--shape=" + job.shape(),
          fmt::format("--type={}", name_of(job.type)), "--layout=" + job.layouts});
     result.timings.push_back({peer.name, seconds, 1, seconds ? "" : "its process failed"});
   }
@@ -60,12 +63,15 @@ Result measure_cold(const std::string& program, const Context& context, const Ca
 }
 
 void print_first_call(const Runner& runner, std::string_view peer) {
-  const Case& job = runner.cases().front();
+  Case job = runner.cases().front();
+  job.kind = kinds::cold;
   const auto problem = job.operation->make_problem(runner.context(), job);
   for (const Peer& candidate : cold_peers()) {
-    const auto contender = candidate.name == peer ? candidate.enter(*problem) : std::nullopt;
-    if (!contender) continue;
-    const double seconds = seconds_of(contender->run);
+    if (candidate.name != peer) continue;
+    // The empty kernel is built on entering.
+    std::optional<Contender> contender;
+    const double seconds =
+        seconds_of([&] { (contender = candidate.enter(*problem)).value().run(); });
     if (contender->check() > tolerance(job.type)) throw std::runtime_error("wrong answer");
     fmt::print("{}\n", seconds);
   }

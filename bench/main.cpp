@@ -11,6 +11,7 @@
 #include "bench/peers/cltile.hpp"
 #include "bench/peers/cuda.hpp"
 #include "bench/peers/limits.hpp"
+#include "bench/peers/native.hpp"
 #include "bench/peers/openblas.hpp"
 #include "bench/peers/viennacl.hpp"
 #include "bench/reports/outputs.hpp"
@@ -35,7 +36,8 @@ void declare_arguments(CLI::App& app, Arguments& arguments) {
   declare_options(arguments.settings, option);
   option("--device", "DEVICE", arguments.settings.device, "An index or part of a name");
   option("--without", "LIST", arguments.without, "Leave these peers out")
-      ->check(CLI::IsMember({"clblast", "tuned", "openblas", "viennacl", "cuda", "emulated"}));
+      ->check(CLI::IsMember(
+          {"clblast", "tuned", "openblas", "libxsmm", "eigen", "viennacl", "cuda", "emulated"}));
   option(first_call_option, "PEER", arguments.first_call, "")->group("");
   app.footer("Google Benchmark's options, such as --benchmark_filter=REGEX, work too.");
 }
@@ -48,11 +50,13 @@ void add_every_peer(Runner& runner, const std::vector<std::string>& without) {
   if (wants("emulated")) runner.add_peers({cltile_emulated_peer(context)});
   if (wants("clblast")) runner.add_peers(clblast_peers(wants("tuned")));
   if (wants("viennacl")) runner.add_peers(viennacl_peers(context));
-  if (wants("cuda")) {
-    const CudaPeers cuda = load_cuda_peers(context.facts().name);
-    runner.add_peers(cuda.peers);
-    facts.emplace_back("CUDA", cuda.description);
-  }
+  const auto add_loaded = [&](const char* label, const LoadedPeers& loaded) {
+    runner.add_peers(loaded.peers);
+    facts.emplace_back(label, loaded.description);
+  };
+  if (wants("cuda")) add_loaded("CUDA", load_cuda_peers(context.facts().name));
+  if (wants("libxsmm")) add_loaded(names::libxsmm, load_native_peer("libxsmm", names::libxsmm));
+  if (wants("eigen")) add_loaded(names::eigen, load_native_peer("eigen", names::eigen));
   if (wants("openblas")) {
     runner.add_peers(openblas_peers());
     facts.emplace_back("OpenBLAS", openblas_description());

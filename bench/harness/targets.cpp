@@ -51,6 +51,14 @@ Figure versus(std::string_view peer, std::string_view other = {}) {
   return [=](const Result& result, const Run&) { return result.speedup({peer, other}); };
 }
 
+// Turns a ratio of speeds into one of times.
+Figure time_over(const Figure& speedup) {
+  return [=](const Result& result, const Run& run) {
+    const auto ratio = speedup(result, run);
+    return ratio ? std::optional(1 / *ratio) : std::nullopt;
+  };
+}
+
 // cltile's flop rate over its own on the case that `change` makes of this one, of any kind.
 Figure versus_own(const std::function<void(Case&)>& change) {
   return [=](const Result& result, const Run& run) -> std::optional<double> {
@@ -105,7 +113,8 @@ std::vector<SpeedTarget> gemm_targets() {
   const Figure best_clblast = versus(names::clblast, names::clblast_tuned);
   const Figure own_real = versus_own([](Case& job) { job.type = real_type(job.type); });
   return {
-      {"gemm, sides ≥ 1000", large, "× FMA limit", versus(names::fma_limit), {.each = 0.8}},
+      {"gemm, sides ≥ 1000", large, "× FMA limit", versus(names::fma_limit), {.each = 0.85}},
+      {"gemm, sides ≥ 1000", large, "× OpenBLAS", versus(names::openblas), {.each = 1.05}},
       {"gemm, sides ≥ 1000", large, "× stock CLBlast", versus(names::clblast), {.each = 5}},
       {"gemm, sides ≥ 1000", large, "× tuned CLBlast", versus(names::clblast_tuned), {.each = 1.5}},
       {"complex gemm, sides ≥ 1000", complex & sides(1000), "× real", own_real, {.each = 0.8}},
@@ -133,6 +142,11 @@ std::vector<SpeedTarget> gemm_targets() {
        "× OpenBLAS loop",
        versus(names::openblas, names::openblas_threaded),
        {.each = 1}},
+      {"batched gemm, sides 3 to 70",
+       batched("gemm") & sides(3, 70),
+       "× LIBXSMM",
+       versus(names::libxsmm),
+       {1.2, 0.8}},
       {"gemm scratch", warm("gemm"), " MiB", scratch_mebibytes, {.ceiling = 64}},
       {"emulated double gemm",
        single("gemm") & of_types({Type::float64}) & sides(emulated_order, emulated_order),
@@ -140,7 +154,7 @@ std::vector<SpeedTarget> gemm_targets() {
        emulated_over_float,
        {.ceiling = 20}},
       {"first gemm, cold caches",
-       of_kind(kinds::cold),
+       of_kind(kinds::cold) & [](const Case& job) { return job.operation == &gemm_operation; },
        "× CLBlast",
        versus(names::clblast),
        {.each = 2}},
@@ -152,6 +166,7 @@ std::vector<SpeedTarget> other_targets() {
   const auto over_launch = [](std::string_view peer) {
     return [=](const Result& result, const Run&) { return microseconds_over_launch(result, peer); };
   };
+  const Cover large_inversion = single("invert") & sides(600, 2048);
   const Cover in_double = of_types({Type::float64});
   return {
       {"rank-1, large",
@@ -166,6 +181,12 @@ std::vector<SpeedTarget> other_targets() {
        "× LAPACK",
        lapack,
        {.mean = 1.5}},
+      {"inversion, n = 600 to 2048",
+       large_inversion,
+       "× FMA limit",
+       versus(names::fma_limit),
+       {.mean = 0.75}},
+      {"inversion, n = 600 to 2048", large_inversion, "× LAPACK", lapack, {.mean = 1.5}},
       {"inversion, n ≥ 1024",
        single("invert") & sides(1024),
        "× own gemm",
@@ -175,13 +196,23 @@ std::vector<SpeedTarget> other_targets() {
        batched("invert") & sides(1, 32),
        "× LAPACK loop",
        lapack,
-       {5, 2.5}},
+       {10, 2.5}},
+      {"batched inversion, n ≤ 32",
+       batched("invert") & sides(1, 32),
+       "× Eigen",
+       versus(names::eigen),
+       {.mean = 5}},
       {"solve, single and batched", warm("solve") & is_real, "× gesv", lapack, {1.5, 0.8}},
       {"singular values, n = 200 to 1000",
        single("singular-values") & in_double & sides(200, 1000),
        "× gesvd",
        lapack,
        {.each = 1 / 1.5}},
+      {"first result, cold caches",
+       of_kind(kinds::cold),
+       "× an empty kernel's time",
+       time_over(versus(names::empty_kernel)),
+       {.ceiling = 3}},
       {"tiny call, C++",
        of_kind(kinds::tiny),
        " µs over a launch",

@@ -199,7 +199,7 @@ Peer bandwidth_limit_peer() {
 
 Peer empty_kernel_peer() {
   return {names::empty_kernel, [](const Problem& problem) -> std::optional<Contender> {
-            if (problem.job.kind != kinds::tiny) return {};
+            if (problem.job.kind != kinds::tiny && problem.job.kind != kinds::cold) return {};
             const BareKernel kernel(problem.context, "limits/empty.cl", "do_nothing", Type::float32,
                                     1, 1);
             return Contender{.run = [kernel] { kernel.run(1); },

@@ -3,10 +3,10 @@
 #include <cblas.h>
 #include <fmt/core.h>
 
-#include <ctime>
 #include <thread>
 
 #include "bench/harness/operation.hpp"
+#include "bench/peers/idle.hpp"
 #include "bench/peers/lapack.hpp"
 
 namespace cltile::benchmark {
@@ -192,16 +192,6 @@ std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output, b
     }
   }
   return {};
-}
-
-// OpenBLAS's threads spin for a while after a call, and would slow the next contender.
-void wait_until_idle() {
-  constexpr auto nap = std::chrono::milliseconds(4);
-  for (int naps = 0; naps < 100; ++naps) {
-    const std::clock_t before = std::clock();
-    std::this_thread::sleep_for(nap);
-    if (std::clock() - before < CLOCKS_PER_SEC / 5000) return;
-  }
 }
 
 void run_on_threads(std::vector<HostRoutine>& routines, std::size_t batch) {

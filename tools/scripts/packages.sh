@@ -8,7 +8,8 @@ cpu_device_packages=(pocl-opencl-icd)
 test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" git file dpkg-dev
   libgtest-dev libgmock-dev libbenchmark-dev libopenblas-dev liblapacke-dev libblas-test
   libviennacl-dev python3-dev python3-venv pybind11-dev python3-numpy python3-pyopencl
-  python3-pytest)
+  python3-pytest libeigen3-dev)
+[[ $(uname -m) != x86_64 ]] || test_packages+=(libxsmm-dev)
 # rusticl, Oclgrind, Intel's GPU compiler, and clang for NVIDIA's targets and SPIR-V
 optional_packages=(mesa-opencl-icd libclc-15 libllvmspirvlib15 oclgrind intel-opencl-icd clang-15
   llvm-spirv-15)

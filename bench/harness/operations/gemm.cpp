@@ -49,10 +49,27 @@ class Product : public Problem {
   }
 };
 
+// Sides from 3 to 70, with a uniform logarithm. A batch has 10000 products, or as many as fit 2²³
+// elements. No rule of a planner may be fitted to these.
+std::vector<Sample> with_drawn_batches(std::vector<Sample> samples) {
+  std::mt19937_64 random(1);
+  const auto side = [&] {
+    for (;;) {
+      if (const std::size_t size = random_size(random, 70); size >= 3) return size;
+    }
+  };
+  for (int drawn = 0; drawn < 24; ++drawn) {
+    const std::size_t m = side(), n = side(), k = side();
+    const std::size_t batch = std::min<std::size_t>(10000, (1 << 23) / (m * n + (m + n) * k));
+    samples.push_back({kinds::batch, {m, n, k}, Reach::full, batch});
+  }
+  return samples;
+}
+
 std::vector<Sample> product_samples() {
   constexpr auto quick = Reach::quick;
   const auto cube = [](std::size_t n) { return Sizes{n, n, n}; };
-  return {
+  return with_drawn_batches({
       {kinds::tiny, cube(4)},
       {kinds::cold, cube(256)},
       {kinds::square, cube(32), quick},
@@ -87,7 +104,7 @@ std::vector<Sample> product_samples() {
       {kinds::batch, cube(16), quick, 10000},
       {kinds::batch, cube(32), Reach::full, 10000},
       {kinds::batch, cube(128), Reach::full, 100},
-  };
+  });
 }
 
 Sizes random_product_sizes(std::mt19937_64& random) {

@@ -27,18 +27,24 @@ class Inversion : public Problem {
 std::vector<Sample> inversion_samples() {
   constexpr auto quick = Reach::quick;
   return {
+      {kinds::cold, {10}},
+      {kinds::cold, {1000}},
       {kinds::square, {10}, quick},
       {kinds::square, {100}, quick},
       {kinds::square, {256}, quick},
       {.kind = kinds::square, .sizes = {512}, .reach = quick, .every_type = true},
+      {kinds::square, {600}},
       {kinds::square, {1000}, quick},
       {kinds::square, {1024}},
       {kinds::square, {2048}},
       {kinds::square, {4096}, Reach::gpu},
       {kinds::batch, {3}, Reach::full, 10000},
       {kinds::batch, {4}, quick, 10000},
+      {kinds::batch, {6}, Reach::full, 10000},
       {.kind = kinds::batch, .sizes = {8}, .batch = 10000, .every_type = true},
+      {kinds::batch, {12}, Reach::full, 10000},
       {kinds::batch, {16}, quick, 10000},
+      {kinds::batch, {24}, Reach::full, 10000},
       {kinds::batch, {32}, Reach::full, 10000},
       {kinds::batch, {128}, Reach::full, 100},
   };

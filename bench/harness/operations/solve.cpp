@@ -31,6 +31,7 @@ class System : public Problem {
 
 std::vector<Sample> system_samples() {
   return {
+      {kinds::cold, {256, 1}},
       {kinds::square, {100, 100}, Reach::quick},
       {kinds::square, {512, 512}, Reach::quick},
       {kinds::square, {1000, 1000}},

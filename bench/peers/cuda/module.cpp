@@ -199,7 +199,7 @@ void select_device(const std::string& name) {
   throw std::runtime_error("CUDA has no device named " + name);
 }
 
-CudaPeers make_peers(const std::string& device_name) {
+LoadedPeers make_peers(const std::string& device_name) {
   setenv("NVIDIA_TF32_OVERRIDE", "0", 1);  // for cuSOLVER's own calls too
   select_device(device_name);
   const Libraries libraries;
@@ -211,7 +211,7 @@ CudaPeers make_peers(const std::string& device_name) {
 }  // namespace
 }  // namespace cltile::benchmark::cuda
 
-void cltile::benchmark::cltile_make_cuda_peers(const char* device_name, CudaPeers* result) {
+void cltile::benchmark::cltile_make_cuda_peers(const char* device_name, LoadedPeers* result) {
   try {
     *result = cuda::make_peers(device_name);
   } catch (const std::exception& error) {
