@@ -41,7 +41,10 @@ std::optional<Contender> enter_native(const NativeLibrary& library, const Proble
     run();
     return problem.error_of(*output);
   };
-  return Contender{.run = run, .check = check, .end_turn = wait_until_idle};
+  return Contender{.run = run,
+                   .check = check,
+                   .begin_turn = library.spread_threads,
+                   .end_turn = wait_until_idle};
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ NativeLoop eigen_loop(const NativeJob& job) {
 void cltile_open_native_library(NativeLibrary* result) {
   *result = {std::to_string(EIGEN_WORLD_VERSION) + "." + std::to_string(EIGEN_MAJOR_VERSION) +
                  ", with " + Eigen::SimdInstructionSetsInUse(),
-             eigen_loop};
+             eigen_loop, spread_threads};
 }
 
 }  // namespace cltile::benchmark

@@ -22,6 +22,7 @@ struct NativeLibrary {
   std::string description;
   /// Empty for a job that the library cannot do.
   NativeLoop (*loop_for)(const NativeJob& job);
+  void (*spread_threads)();
 };
 
 /// Each module's one entry point.

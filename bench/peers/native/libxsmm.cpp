@@ -24,7 +24,7 @@ NativeLoop libxsmm_loop(const NativeJob& job) {
 void cltile_open_native_library(NativeLibrary* result) {
   libxsmm_init();
   *result = {std::string(LIBXSMM_VERSION ", generating code for ") + libxsmm_get_target_arch(),
-             libxsmm_loop};
+             libxsmm_loop, spread_threads};
 }
 
 }  // namespace cltile::benchmark
