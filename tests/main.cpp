@@ -4,18 +4,20 @@
 #include <cstdlib>
 
 #include "tests/support/places.hpp"
+#include "tests/support/variables.hpp"
 
 int main(int argc, char** argv) {
+  using cltile::test::set_variable;
   const std::string home = cltile::test::place("HOME", TEST_HOME);
-  setenv("XDG_CONFIG_HOME", (home + "/config").c_str(), 1);
-  setenv("XDG_DATA_HOME", (home + "/data").c_str(), 1);
-  setenv("CLTILE_CACHE_DIR", (home + "/cache").c_str(), 1);
+  set_variable("XDG_CONFIG_HOME", home + "/config");
+  set_variable("XDG_DATA_HOME", home + "/data");
+  set_variable("CLTILE_CACHE_DIR", home + "/cache");
   // Storing a program makes PoCL compile it once more.
-  setenv("CLTILE_NO_CACHE", "1", 0);
+  if (std::getenv("CLTILE_NO_CACHE") == nullptr) set_variable("CLTILE_NO_CACHE", "1");
   // A broken kernel would otherwise pass its tests on the family behind it.
-  setenv("CLTILE_NO_FALLBACK", "1", 1);
+  set_variable("CLTILE_NO_FALLBACK", "1");
   testing::InitGoogleMock(&argc, argv);
   // A test program that a test starts must not add its cases to this one's report.
-  unsetenv("GTEST_OUTPUT");
+  set_variable("GTEST_OUTPUT", "");
   return RUN_ALL_TESTS();
 }

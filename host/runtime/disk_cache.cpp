@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#ifndef _WIN32
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
-
 #include <algorithm>
 #include <cltile/error.hpp>
 #include <fstream>
@@ -14,6 +9,7 @@
 #include <vector>
 
 #include "host/runtime/bundle.hpp"
+#include "host/runtime/paths.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::runtime {
@@ -22,27 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* cache_extension = ".cltile-program";
-
-// A binary is code that this process will run, so nobody else may have put it there.
-// std::filesystem knows no owners, and cannot give a folder its permissions as it is made.
-#ifdef _WIN32
-bool is_ours_alone(const fs::path& folder) { return fs::is_directory(folder); }
-void make_private_folder(const fs::path& folder) {
-  std::error_code ignored;
-  fs::create_directories(folder, ignored);
-}
-#else
-bool is_ours_alone(const fs::path& folder) {
-  struct stat status {};
-  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-         status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-void make_private_folder(const fs::path& folder) {
-  fs::path partial;
-  for (const fs::path& part : folder) mkdir((partial /= part).c_str(), S_IRWXU);
-}
-#endif
 
 // A name beside `target` that no other process picks. It is removed unless it has been renamed.
 struct TemporaryName {
@@ -66,7 +41,8 @@ fs::path cache_directory(const ContextOptions& options) {
   if (options.no_disk_cache) return {};
   // Absolute, because the application may change its working directory.
   std::error_code ignored;
-  if (!options.cache_directory.empty()) return fs::absolute(options.cache_directory, ignored);
+  if (!options.cache_directory.empty())
+    return fs::absolute(path_of(options.cache_directory), ignored);
   constexpr std::pair<const char*, const char*> conventions[] = {
     {"XDG_CACHE_HOME", "cltile"},
 #if defined(_WIN32)
@@ -78,7 +54,7 @@ fs::path cache_directory(const ContextOptions& options) {
 #endif
   };
   for (const auto& [variable, folder] : conventions) {
-    const fs::path base = environment(variable);
+    const fs::path base = path_of(environment(variable));
     if (base.is_absolute()) return base / folder;
   }
   return {};
@@ -93,6 +69,7 @@ bool DiskCache::is_writable() const {
   return is_ours_alone(folder_) && std::ofstream(TemporaryName(file_of("probe")).path).is_open();
 }
 
+// A binary is code that this process will run, so nobody else may have put it there.
 std::optional<std::string> DiskCache::load(const std::string& key) const {
   if (!is_ours_alone(folder_)) return std::nullopt;
   try {

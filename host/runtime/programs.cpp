@@ -9,6 +9,7 @@
 #include "host/runtime/kernel_cache.hpp"
 #include "host/runtime/log.hpp"
 #include "host/runtime/parallel.hpp"
+#include "host/runtime/paths.hpp"
 #include "host/runtime/sources.hpp"
 
 namespace cltile::runtime {
@@ -76,8 +77,9 @@ void Programs::open_bundle(const DeviceFacts& facts, const ContextOptions& optio
   const std::string_view memory(reinterpret_cast<const char*>(options.bundle.data()),
                                 options.bundle.size());
   try {
-    bundle_ = std::make_unique<Bundle>(memory.data() != nullptr ? decode_bundle(memory)
-                                                                : read_bundle(options.bundle_file));
+    bundle_ = std::make_unique<Bundle>(memory.data() != nullptr
+                                           ? decode_bundle(memory)
+                                           : read_bundle(path_of(options.bundle_file)));
   } catch (const InvalidArgument& error) {
     throw InvalidArgument(fmt::format("cannot use {}: {}", bundle_name_, error.what()));
   }

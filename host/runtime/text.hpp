@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -17,10 +16,7 @@ inline bool contains_ignoring_case(std::string_view text, std::string_view part)
          std::search(text.begin(), text.end(), part.begin(), part.end(), alike) != text.end();
 }
 
-/// Empty when the variable is not set.
-inline std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
+/// Empty when the variable is not set. UTF-8 on Windows.
+std::string environment(const char* name);
 
 }  // namespace cltile::runtime

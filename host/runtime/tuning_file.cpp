@@ -6,6 +6,8 @@
 #include <cltile/error.hpp>
 #include <fstream>
 
+#include "host/runtime/paths.hpp"
+
 namespace cltile::runtime {
 namespace {
 
@@ -45,7 +47,7 @@ std::vector<TuningEntry> read_tuning_file(const std::filesystem::path& path) {
     throw InvalidArgument(fmt::format(
         "cannot use the tuning file {}: {}. Write a new one with `cltile tune --restart`, or set "
         "CLTILE_TUNING={}",
-        path.string(), error.what(), no_tuning_file));
+        text_of(path), error.what(), no_tuning_file));
   }
 }
 
@@ -53,7 +55,7 @@ plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options
                          const std::function<void(std::string_view)>& note) {
   const plan::Target target = plan::make_target(facts, options);
   const bool is_named = !options.tuning_file.empty();
-  const auto path = is_named ? std::filesystem::path(options.tuning_file) : default_tuning_file();
+  const auto path = is_named ? path_of(options.tuning_file) : default_tuning_file();
   std::error_code ignored;
   if (is_named ? path == no_tuning_file : !std::filesystem::exists(path, ignored)) return {};
 
@@ -75,7 +77,7 @@ plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options
       note(
           fmt::format("skipped {} in the tuning file {}: it does not apply to {} with driver {}. "
                       "Run `cltile tune` again",
-                      name_of(type), path.string(), facts.name, facts.driver));
+                      name_of(type), text_of(path), facts.name, facts.driver));
     }
   }
   return tuning;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/plan/family.hpp"
+#include "host/runtime/paths.hpp"
 #include "host/runtime/text.hpp"
 #include "host/runtime/tuning_file.hpp"
 
@@ -182,7 +183,7 @@ std::filesystem::path default_tuning_file() {
   for (const auto& [variable, folder] :
        {std::pair{"XDG_CONFIG_HOME", "cltile"}, std::pair{"APPDATA", "cltile"},
         std::pair{"HOME", ".config/cltile"}}) {
-    const std::filesystem::path base = environment(variable);
+    const std::filesystem::path base = path_of(environment(variable));
     if (base.is_absolute()) return base / folder / name;
   }
   return {};

@@ -151,6 +151,22 @@ TEST(Table, ReadsUtf16AndUtf32) {
   EXPECT_EQ(load(std::string("\377\3761\0\t\0002\0", 8)).rows, (Table{{1, 2}}));
 }
 
+TEST(Table, APairOfUtf16MayCrossBlocksButNotLoseAHalf) {
+  const auto big_endian = [](std::u16string_view text) {
+    std::string bytes;
+    for (const char16_t unit : text)
+      bytes += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+    return bytes;
+  };
+  for (std::u16string text : {u"\ufeff#", u"\ufeff# "}) {
+    for (int pair = 0; pair < 40000; ++pair) text += u"\U0001d465";
+    EXPECT_EQ(load(big_endian(text + u"\n1,2\n")).rows, (Table{{1, 2}}));
+    text.pop_back();
+    EXPECT_THAT(refusal(big_endian(text)), HasSubstr("not valid"));
+    EXPECT_THAT(refusal(big_endian(text + u"\n1,2\n")), HasSubstr("not valid"));
+  }
+}
+
 TEST(Underflow, EveryTextFormatCountsValuesTooSmallForDouble) {
   for (const char* contents :
        {"1e-400,0e-400,-0.0,0.01D-400,5e-324\n", "0e1+1e-400i,0e5-0e7j,1e-400j\n",

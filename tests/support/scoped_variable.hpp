@@ -1,10 +1,10 @@
 // Sets an environment variable until the end of a scope.
 #pragma once
 
-#include <cstdlib>
 #include <string>
 
 #include "host/runtime/text.hpp"
+#include "tests/support/variables.hpp"
 
 namespace cltile::test {
 
@@ -12,11 +12,11 @@ class ScopedVariable {
  public:
   ScopedVariable(const char* name, const std::string& value)
       : name_(name), before_(runtime::environment(name)) {
-    setenv(name, value.c_str(), 1);
+    set_variable(name, value);
   }
   ScopedVariable(const ScopedVariable&) = delete;
   ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { before_.empty() ? unsetenv(name_) : setenv(name_, before_.c_str(), 1); }
+  ~ScopedVariable() { set_variable(name_, before_); }
 
  private:
   const char* name_;

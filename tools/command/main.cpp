@@ -1,8 +1,7 @@
 // The cltile command. Each subcommand has a file of its own, which defines its add_ function.
-#include <csignal>
 #include <exception>
 
-#include "tools/command/process.hpp"
+#include "tools/command/streams.hpp"
 #include "tools/command/subcommand.hpp"
 #include "tools/formats/output_file.hpp"
 #include "tools/formats/temporaries.hpp"
@@ -44,14 +43,9 @@ constexpr AddSubcommand subcommands[] = {
 
 int main(int argc, char** argv) {
   using namespace cltile::command;
-#ifdef SIGPIPE
-  // A write then fails with a reason to report, instead of ending the process.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-#endif
+  prepare_standard_streams();
   try {
     cltile::formats::remove_temporaries_on_signal();
-    if (argc > 0) own_program() = argv[0];
     const ExitStatus status = run_command_line(subcommands, argc, argv);
     cltile::formats::OutputFile("-").commit();  // throws if anything printed was lost
     return static_cast<int>(status);

@@ -1,79 +1,102 @@
 #include "tools/command/process.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/core.h>
+#include <uv.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
+#include <span>
 #include <sstream>
-#include <system_error>
+#include <stdexcept>
 
 #include "host/runtime/text.hpp"
-#include "tools/formats/temporaries.hpp"
-
-#ifndef __GLIBC__
-extern char** environ;
-#endif
 
 namespace cltile::command {
+namespace {
 
-WorkFolder::WorkFolder() {
-  path_ = formats::make_temporary([] {
-    std::string name = std::filesystem::temp_directory_path() / "cltile-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-    }
-    return std::filesystem::absolute(name);
-  });
+#ifdef _WIN32
+constexpr char path_separator = ';';
+constexpr const char* program_ending = ".exe";
+#else
+constexpr char path_separator = ':';
+constexpr const char* program_ending = "";
+#endif
+
+int checked(int status, std::string_view action) {
+  if (status >= 0) return status;
+  throw std::runtime_error(fmt::format("cannot {}: {}", action, uv_strerror(status)));
 }
 
-WorkFolder::~WorkFolder() { formats::remove_temporary(path_); }
-
-std::string WorkFolder::read(const std::string& name) const {
-  std::ostringstream contents;
-  contents << std::ifstream(path_ / name, std::ios::binary).rdbuf();
-  return contents.str();
+// Calls one of libuv's file functions, and waits for it.
+template <class Function, class... Arguments>
+int file_call(Function function, Arguments... arguments) {
+  uv_fs_t request;
+  const int result = function(nullptr, &request, arguments..., nullptr);
+  uv_fs_req_cleanup(&request);
+  return result;
 }
 
+// Gives libuv's error code, or else whether the program succeeded.
+int run_to_its_end(std::span<char*> arguments, uv_file output) {
+  uv_stdio_container_t streams[3]{};
+  for (const int stream : {1, 2}) {
+    streams[stream].flags = UV_INHERIT_FD;
+    streams[stream].data.fd = output;
+  }
+  uv_process_options_t options{};
+  options.file = arguments.front();
+  options.args = arguments.data();
+  options.stdio_count = static_cast<int>(std::size(streams));
+  options.stdio = streams;
+  options.exit_cb = [](uv_process_t* ended, std::int64_t status, int signal) {
+    *static_cast<bool*>(ended->data) = status == 0 && signal == 0;
+  };
+
+  uv_loop_t loop;
+  if (const int error = uv_loop_init(&loop); error < 0) return error;
+  bool succeeded = false;
+  uv_process_t process{};
+  process.data = &succeeded;
+  const int error = uv_spawn(&loop, &process, &options);
+  uv_run(&loop, UV_RUN_DEFAULT);
+  uv_close(reinterpret_cast<uv_handle_t*>(&process), nullptr);
+  uv_run(&loop, UV_RUN_DEFAULT);
+  uv_loop_close(&loop);
+  return error < 0 ? error : static_cast<int>(succeeded);
+}
+
+}  // namespace
+
+// Windows itself would first look in the working directory, where anyone's files may lie.
 std::string find_tool(const std::string& name) {
   std::istringstream folders(runtime::environment("PATH"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path path = std::filesystem::path(folder) / name;
-    if (!folder.empty() && access(path.c_str(), X_OK) == 0) return path;
+  for (std::string folder; std::getline(folders, folder, path_separator);) {
+    std::string path = (std::filesystem::path(folder) / (name + program_ending)).string();
+    if (!folder.empty() && file_call(uv_fs_access, path.c_str(), X_OK) == 0) return path;
   }
   return "";
 }
 
-std::string& own_program() {
-  static std::string name;
-  return name;
+std::string own_program() {
+  std::string path(1 << 16, '\0');
+  std::size_t size = path.size();
+  checked(uv_exepath(path.data(), &size), "find this program");
+  return path.substr(0, size);
 }
 
 ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  const std::string output = folder.path("output");
-
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, output.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&streams, STDOUT_FILENO, STDERR_FILENO);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments[0], &streams, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&streams);
-  int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) < 0) {
-    throw std::system_error(error != 0 ? error : errno, std::generic_category(),
-                            "cannot run " + words[0]);
-  }
-  return {status == 0, folder.read("output")};
+  const std::string action = "run " + words.front();
+  const uv_file output = checked(file_call(uv_fs_open, folder.path("output").c_str(),
+                                           UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, 0600),
+                                 action);
+  const int outcome = run_to_its_end(arguments, output);
+  file_call(uv_fs_close, output);
+  return {checked(outcome, action) != 0, folder.read("output")};
 }
 
-void set_variable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
+void set_variable(const char* name, const std::string& value) {
+  checked(uv_os_setenv(name, value.c_str()), "set a variable");
+}
 
 }  // namespace cltile::command

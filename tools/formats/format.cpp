@@ -1,5 +1,6 @@
 #include "tools/formats/format.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "tools/formats/text.hpp"
@@ -7,7 +8,11 @@
 namespace cltile::formats {
 
 std::optional<Format> format_of(const std::string& path) {
-  std::filesystem::path name = lower_case(path);
+  std::string ascii = lower_case(path);
+  // A name from an archive can hold any bytes, but on Windows a path cannot.
+  std::ranges::replace_if(
+      ascii, [](unsigned char byte) { return byte > 127; }, '_');
+  std::filesystem::path name = ascii;
   if (name.extension() == ".gz" || name.extension() == ".bz2" || name.extension() == ".xz") {
     name.replace_extension();
   }

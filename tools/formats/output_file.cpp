@@ -6,70 +6,50 @@
 #include <utility>
 
 #include "tools/formats/error.hpp"
+#include "tools/formats/platform.hpp"
 #include "tools/formats/temporaries.hpp"
 
 namespace cltile::formats {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// The file at the end of a chain of links, which need not exist yet. There is none to replace if
-/// the chain names an open descriptor, as /dev/stdout does.
-std::optional<fs::path> follow_links(fs::path path) {
-  constexpr int most_links = 40;
-  for (int links = 0; links < most_links; ++links) {
-    std::error_code error;
-    const std::string folder = fs::weakly_canonical(path.parent_path(), error).generic_string();
-    if (folder.starts_with("/proc/") || folder == "/dev/fd") break;
-    const fs::path next = fs::read_symlink(path, error);
-    if (error) return path;
-    path = path.parent_path() / next;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
   if (path == "-") {
     file_ = stdout;
     return;
   }
+  const std::optional<fs::path> target = platform::follow_links(path);
   std::error_code missing;
-  const fs::file_status old = fs::status(path, missing);
-  const std::optional<fs::path> target = follow_links(path);
+  const fs::file_status old = target ? fs::status(*target, missing) : fs::file_status();
   if (!target || (fs::exists(old) && !fs::is_regular_file(old))) {
-    open(path, "ab");
+    open(platform::open_existing, path);
     return;
   }
   target_ = *target;
-  open_temporary(old);
+  open_temporary(fs::exists(old));
 }
 
-void OutputFile::open_temporary(const fs::file_status& old) {
-  if (fs::exists(old)) {
-    open(target_, "ab");  // renaming would also replace a file that is protected from writing
+void OutputFile::open_temporary(bool replaces) {
+  if (replaces) {
+    // Renaming would also replace a file that is protected from writing.
+    open(platform::open_existing, target_);
     close();
   }
   temporary_ = make_temporary([&] {
     fs::path path =
         target_.parent_path() / fmt::format(".cltile-{:08x}.tmp", std::random_device{}());
-    open(path, "wbx");
+    open(platform::open_new, path);
     return path;
   });
-  if (!fs::exists(old)) return;
   std::error_code error;
-  const fs::perms wanted = old.permissions() & fs::perms::all;
-  // File systems without permissions refuse to set them, but there they are equal already.
-  if (fs::status(temporary_, error).permissions() != wanted) {
-    fs::permissions(temporary_, wanted, error);
-  }
+  if (replaces) platform::copy_permissions(target_, temporary_, error);
   if (error) fail(error);
 }
 
-void OutputFile::open(const fs::path& path, const char* mode) {
-  file_ = std::fopen(path.string().c_str(), mode);
-  if (file_ == nullptr) fail_with_errno();
+void OutputFile::open(Opener* opener, const fs::path& path) {
+  std::error_code error;
+  file_ = opener(path, error);
+  if (error) fail(error);
 }
 
 void OutputFile::write(std::string_view bytes) {

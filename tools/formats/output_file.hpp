@@ -25,8 +25,10 @@ class OutputFile {
   void commit();
 
  private:
-  void open(const std::filesystem::path& path, const char* mode);
-  void open_temporary(const std::filesystem::file_status& old);
+  using Opener = std::FILE*(const std::filesystem::path&, std::error_code&);
+
+  void open(Opener* opener, const std::filesystem::path& path);
+  void open_temporary(bool replaces);
   bool close() noexcept;
   void discard() noexcept;
   [[noreturn]] void fail(std::error_code error);

@@ -31,8 +31,11 @@ Shape read_file(const std::string& path, const ReadOptions& options, const Alloc
   const Location location = locate(path);
   std::ifstream file(location.file, std::ios::binary);
   if (!file.is_open()) {
-    throw FileError(
-        fmt::format("{}: cannot read: {}", location.file, std::generic_category().message(errno)));
+    const int cause = errno;  // for a folder, Windows says only that access is denied
+    std::error_code ignored;
+    const bool is_folder = std::filesystem::is_directory(location.file, ignored);
+    throw FileError(fmt::format("{}: cannot read: {}", location.file,
+                                std::generic_category().message(is_folder ? EISDIR : cause)));
   }
   return Reader(options, allocate)
       .read(file, location, std::filesystem::is_regular_file(location.file));

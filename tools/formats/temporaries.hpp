@@ -7,7 +7,8 @@
 namespace cltile::formats {
 
 /// From now on, SIGHUP, SIGINT, SIGQUIT and SIGTERM remove the temporaries before they end the
-/// program. One that is ignored, as under nohup, stays so. Call it before a driver sets handlers.
+/// program, as do Ctrl+C, Ctrl+Break and closing the console on Windows. A signal that is ignored,
+/// as under nohup, stays so. Call it before a driver sets handlers.
 void remove_temporaries_on_signal();
 
 /// Returns the path that `create` made and returned. No signal comes between the two.

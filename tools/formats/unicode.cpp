@@ -1,10 +1,11 @@
 #include "tools/formats/unicode.hpp"
 
-#include <iconv.h>
+#include <utf8.h>
 
-#include <cerrno>
-#include <cstdint>
+#include <functional>
+#include <iterator>
 #include <memory>
+#include <vector>
 
 #include "tools/formats/error.hpp"
 
@@ -14,14 +15,11 @@ namespace {
 class Transcoder {
  public:
   Transcoder(std::istream& stream, const char* encoding)
-      : stream_(stream), encoding_(encoding), converter_(iconv_open("UTF-8", encoding)) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw ContentError("this system cannot decode {}", encoding);
-    }
+      : stream_(stream), encoding_(encoding), unit_size_(encoding_ == "UTF-16" ? 2 : 4) {
+    char mark[4]{};
+    read_bytes(stream_, std::span(mark, unit_size_));
+    is_little_endian_ = mark[0] == '\xff';
   }
-  Transcoder(const Transcoder&) = delete;
-  Transcoder& operator=(const Transcoder&) = delete;
-  ~Transcoder() { iconv_close(converter_); }
 
   std::size_t read(std::span<char> buffer) {
     if (unread_.empty()) convert_block();
@@ -31,28 +29,41 @@ class Transcoder {
   }
 
  private:
-  void convert_block() {
-    const std::size_t kept = wide_.size();
-    wide_.resize(kept + (1 << 16));
-    wide_.resize(kept + read_bytes(stream_, std::span(wide_).subspan(kept)));
-    narrow_.resize(2 * wide_.size());
-    char* in = wide_.data();
-    char* out = narrow_.data();
-    std::size_t left = wide_.size();
-    std::size_t room = narrow_.size();
-    iconv(converter_, &in, &left, &out, &room);
-    // A block may end inside a character, but the file may not.
-    if (left > 0 && (errno != EINVAL || !stream_.good())) {
-      throw ContentError("the file starts as {}, but is not valid in it", encoding_);
+  void read_units(std::size_t count) {
+    std::string bytes(count * unit_size_, '\0');
+    bytes.resize(read_bytes(stream_, bytes));
+    if (bytes.size() % unit_size_ != 0) refuse();
+    for (std::size_t start = 0; start < bytes.size(); start += unit_size_) {
+      char32_t& unit = units_.emplace_back();
+      for (std::size_t i = 0; i < unit_size_; ++i) {
+        const std::size_t place = is_little_endian_ ? i : unit_size_ - 1 - i;
+        unit |= char32_t{static_cast<unsigned char>(bytes[start + i])} << (8 * place);
+      }
     }
-    wide_.erase(0, wide_.size() - left);
-    unread_ = {narrow_.data(), out};
+  }
+
+  void convert_block() try {
+    units_.clear();
+    read_units(1 << 15);
+    const bool ends_in_a_pair = !units_.empty() && units_.back() >> 10 == 0xd800 >> 10;
+    if (ends_in_a_pair) read_units(1);
+    narrow_.clear();
+    if (unit_size_ == 2) utf8::utf16to8(units_.begin(), units_.end(), std::back_inserter(narrow_));
+    if (unit_size_ == 4) utf8::utf32to8(units_.begin(), units_.end(), std::back_inserter(narrow_));
+    unread_ = narrow_;
+  } catch (const utf8::exception&) {
+    refuse();
+  }
+
+  [[noreturn]] void refuse() const {
+    throw ContentError("the file starts as {}, but is not valid in it", encoding_);
   }
 
   std::istream& stream_;
-  const char* encoding_;
-  iconv_t converter_;
-  std::string wide_;
+  std::string_view encoding_;
+  std::size_t unit_size_;
+  bool is_little_endian_;
+  std::vector<char32_t> units_;
   std::string narrow_;
   std::string_view unread_;  // the end of narrow_
 };

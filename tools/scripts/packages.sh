@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libclblast-dev
   libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev libxxhash-dev
-  pkg-config libarchive-dev libmatio-dev zlib1g-dev)
+  pkg-config libarchive-dev libmatio-dev zlib1g-dev libuv1-dev libutfcpp-dev)
 cpu_device_packages=(pocl-opencl-icd)
 test_packages=("${build_packages[@]}" "${cpu_device_packages[@]}" git file dpkg-dev
   libgtest-dev libgmock-dev libbenchmark-dev libopenblas-dev liblapacke-dev libblas-test
@@ -15,6 +15,8 @@ optional_packages=(mesa-opencl-icd libclc-15 libllvmspirvlib15 oclgrind intel-op
   llvm-spirv-15)
 mpi_packages=(mpich libscalapack-mpich-dev)
 clblast_client_packages=(clblast-tests python3-pygpu python3-scipy)
+mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev)
+wine_packages=(wine wine64 libblas-dev)
 lint_packages=(git clang clang-format clang-tidy shellcheck python3-venv)
 
 uses_apt() { have apt-get && have dpkg-query; }

@@ -1,6 +1,8 @@
 #include "tools/formats/mat/memory_file.hpp"
 
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 #include <cerrno>
 #include <system_error>
@@ -9,32 +11,28 @@
 #include "tools/formats/input.hpp"
 
 namespace cltile::formats {
-namespace {
 
-std::FILE* open_in_memory() {
+void MemoryFile::open() {
 #ifdef __linux__
-  return fdopen(memfd_create("cltile", MFD_CLOEXEC), "wb");
+  const int descriptor = memfd_create("cltile", MFD_CLOEXEC);
+  path_ = fmt::format("/proc/self/fd/{}", descriptor);
+  file_.reset(fdopen(descriptor, "wb"));
 #else
-  errno = ENOTSUP;
-  return nullptr;
+  path_ = folder_.emplace().path("copy");
+  file_.reset(std::fopen(path_.c_str(), "wb"));
 #endif
 }
 
-}  // namespace
-
-MemoryFile::MemoryFile(std::istream& stream) : file_(open_in_memory(), std::fclose) {
+MemoryFile::MemoryFile(std::istream& stream) {
+  open();
   std::string block(1 << 16, '\0');
   while (file_ && stream.good() && std::ferror(file_.get()) == 0) {
     std::fwrite(block.data(), 1, read_bytes(stream, block), file_.get());
   }
   if (!file_ || std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0) {
-    throw ContentError("cannot hold it in memory: {}; save it as a file of its own",
+    throw ContentError("cannot keep a copy of it: {}; save it as a file of its own",
                        std::generic_category().message(errno));
   }
-}
-
-std::string MemoryFile::path() const {
-  return fmt::format("/proc/self/fd/{}", fileno(file_.get()));
 }
 
 }  // namespace cltile::formats

@@ -1,0 +1,35 @@
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "tools/command/streams.hpp"
+
+namespace cltile::command {
+
+void prepare_standard_streams() {
+  // Text mode changes line ends, and stops reading at a Ctrl+Z. Only a console needs that.
+  for (std::FILE* const stream : {stdin, stdout}) {
+    if (_fileno(stream) >= 0 && !_isatty(_fileno(stream))) _setmode(_fileno(stream), _O_BINARY);
+  }
+  // The code page is the console's, so it is put back. That is left to the end of a pipeline, whose
+  // other programs finish sooner.
+  static const UINT usual_page = GetConsoleOutputCP();
+  if (usual_page == CP_UTF8 || GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE)
+    return;
+  if (!SetConsoleOutputCP(CP_UTF8)) return;
+  std::atexit([] {
+    std::fflush(nullptr);
+    SetConsoleOutputCP(usual_page);
+  });
+  SetConsoleCtrlHandler(
+      [](DWORD) -> BOOL {
+        SetConsoleOutputCP(usual_page);
+        return FALSE;  // on to the next handler
+      },
+      TRUE);
+}
+
+}  // namespace cltile::command
