@@ -99,6 +99,8 @@ TEST_P(Simulated, Products) {
   multiply(2, 2, 4200);
   multiply(10, 9, 260);
   multiply(28, 29, 30);
+  multiply(3, 5, 2, 32);
+  multiply(11, 7, 2, 32);
   for (const Layout layout : {row_major, col_major}) {  // XᵀX, and a C that is only scaled
     const DeviceMatrix x(type, random_matrix(random, type, 70, 2), {.layout = layout}, context);
     const DeviceMatrix c(type, HostMatrix(2, 2), {}, context);

@@ -81,6 +81,38 @@ TEST_P(GemmShapes, EqualCallsGiveEqualBits) {
 
 INSTANTIATE_TEST_SUITE_P(Types, GemmShapes, testing::ValuesIn(tested_types()), type_label);
 
+// Each number of rows up to `most_rows` meets several of columns, and so every size of tile.
+void expect_right_in_deep_batches(Type type, std::size_t least_rows, std::size_t most_rows,
+                                  const Context& context = shared_context()) {
+  Random random(3);
+  const std::size_t batch = std::max(33U, 4 * context.facts().compute_units);
+  for (std::size_t m = least_rows; m <= most_rows; ++m) {
+    for (std::size_t n = 1 + m % 3; n <= 9; n += m <= 8 ? 1 : 3) {
+      ProductCase product = random_product(random, type, m, n + n / 9 * m, 1 + (m + n) % 4, batch);
+      product.a.layout = product.c.layout = col_major;
+      ASSERT_TRUE(product_is_right(random, product, context));
+    }
+  }
+  EXPECT_THAT(fallbacks(context), testing::IsEmpty());
+}
+
+TEST(GemmBatches, EverySizeOfTile) {
+  for (const Type type : tested_types()) {
+    if (type == Type::float32 || type == Type::float64) expect_right_in_deep_batches(type, 1, 34);
+  }
+}
+
+TEST(GemmBatches, OfTheLargestSidesAndOnOtherCpus) {
+  Random random(4);
+  for (const auto& [m, n, k] :
+       {std::array<std::size_t, 3>{128, 127, 1}, {127, 3, 2}, {2, 2, 128}}) {
+    const Placement columns{.layout = col_major};
+    EXPECT_TRUE(product_is_right(random, {Type::float32, m, n, k, 32, columns, columns, columns}));
+  }
+  expect_right_in_deep_batches(Type::float32, 15, 18, posing_as(avx512));
+  expect_right_in_deep_batches(Type::float64, 2, 2, posing_as(neon));
+}
+
 void expect_right_on(Cpu cpu, Type type) {
   expect_right_in_every_layout(type,
                                {{64, 12, 9},

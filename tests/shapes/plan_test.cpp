@@ -46,6 +46,15 @@ TEST(CpuPlan, TakesSquaresForProductsLowerThanAVector) {
   EXPECT_EQ(kernel_for({.m = 5, .n = 4, .k = 4, .type = Type::float64}), "gemm_cpu");
 }
 
+TEST(CpuPlan, TakesWholeProductsFromADeepBatchOfSmallRealOnes) {
+  EXPECT_EQ(kernel_for({.m = 2, .n = 5, .k = 128, .batch = 32}), "gemm_batch");
+  EXPECT_NE(kernel_for({.m = 2, .n = 5, .k = 128, .batch = 31}), "gemm_batch");
+  EXPECT_NE(kernel_for({.m = 2, .n = 5, .k = 129, .batch = 32}), "gemm_batch");
+  EXPECT_NE(kernel_for({9, 9, 9, row_major, col_major, 32}), "gemm_batch");
+  EXPECT_NE(kernel_for({9, 9, 9, col_major, col_major, 32, Type::complex64}), "gemm_batch");
+  EXPECT_TRUE(planned({1, 9, 9, col_major, row_major, 32}).transposes);
+}
+
 TEST(CpuPlan, TakesDotProductsWhereBothOperandsRunAlongALongK) {
   EXPECT_EQ(kernel_for({500, 7, 224, row_major}), "gemm_dot");
   EXPECT_EQ(kernel_for({500, 7, 223, row_major}), "gemm_cpu");
@@ -120,6 +129,10 @@ TEST(CpuPlan, StaysWithinItsScratchAndCoversKForAnyProblem) {
                           cpu};
     const plan::GemmPlan plan = planned(request);
     ASSERT_GE(plan.product.groups, 1) << round;
+    const DeviceFacts facts = facts_of(cpu);
+    ASSERT_THAT(plan::gemm_kernels(plan::make_target(facts), request.type),
+                testing::Contains(plan.product.kernel))
+        << "a bundle would lack it";
     ASSERT_LE(plan.workspace_bytes + plan.sums_bytes, plan::gemm_scratch_limit) << round;
     ASSERT_EQ(plan::divide_up(request.k, plan.cut.part_depth), plan.cut.parts) << round;
   }

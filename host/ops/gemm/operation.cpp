@@ -45,6 +45,10 @@ void warm_up_gemm(Call& call, Type type) {
       }
     }
   }
+  for (const plan::Count side : {2, 4, 8, 16, 32}) {
+    const Operand batch{nullptr, type, plan::Shape::column_major(side, side, 4096)};
+    enqueue_gemm(call, 1, batch, batch, 0, batch);
+  }
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace {
 
 // Up to this many columns of C, the time goes into reading A, not into multiplying.
 constexpr Count thin_side = 24;
+constexpr Count batch_side = 128;
 constexpr Count square_side = 4;
 constexpr Count first_cache_bytes = 32 * kibibyte;
 
@@ -44,10 +45,40 @@ KernelSpec dot_kernel(const Target& target, Type type) {
       .with({{"ROWS", dot_rows(target, type)}});
 }
 
-bool fits_first_cache(const Shape& shape, Type type) {
+// A C no higher than a vector takes the narrowest that holds it.
+KernelSpec batch_kernel(const Target& target, Type type, Count rows) {
+  const Count widest = target.vector_width(type);
+  const Count width = std::min(floor_power_of_two(2 * std::max<Count>(rows, 4) - 1), widest);
+  return KernelSpec("gemm/batch.cl", "gemm_batch", target, type, width, 1)
+      .with({{"LOW", rows <= widest},
+             {"SIDE", batch_side},
+             {"SUMS", target.vector_registers() * 3 / 4}});
+}
+
+bool has_batch_kernels(const Target& target, Type type) {
+  return target.planes(type) == 1 && !is_storage_only(type);
+}
+
+bool fits_in(Count bytes, const Shape& shape, Type type) {
   const Count span =
       (shape.rows - 1) * std::abs(shape.row_step) + (shape.cols - 1) * std::abs(shape.col_step);
-  return span < first_cache_bytes / static_cast<Count>(size_of(type));
+  return span < bytes / static_cast<Count>(size_of(type));
+}
+
+bool fits_first_cache(const Shape& shape, Type type) {
+  return fits_in(first_cache_bytes, shape, type);
+}
+
+// Whole products for every core, each so small that it is read in place.
+bool suits_batch(const Target& target, const GemmProblem& problem) {
+  const auto& [type, a, b, c, computed] = problem;
+  const auto is_small = [&](const Shape& shape) {
+    return fits_in(2 * first_cache_bytes, shape, problem.type) &&
+           std::max(shape.rows, shape.cols) <= batch_side;
+  };
+  return has_batch_kernels(target, type) && problem.region() == Region::whole &&
+         problem.batch() >= std::max<Count>(4 * target.compute_units(), 32) && c.rows > 1 &&
+         a.row_step == 1 && c.row_step == 1 && is_small(a) && is_small(b) && is_small(c);
 }
 
 // Whether gemm/cpu.cl can take the very numbers that lie in this matrix as its B.
@@ -75,6 +106,8 @@ bool suits_squares(const Target& target, const GemmProblem& problem) {
 // for the dot kernel, or else B. If not, it becomes A. But a transposed C is written by elements,
 // which takes a long k to pay for.
 bool prefers_transposed(const Target& target, const GemmProblem& problem) {
+  if (suits_batch(target, problem)) return false;
+  if (suits_batch(target, problem.transposed())) return true;
   if (std::min(problem.m(), problem.n()) > thin_side || problem.k() < 32) return false;
   const bool is_wide = problem.n() > problem.m();
   const GemmProblem tall = is_wide ? problem.transposed() : problem;
@@ -179,6 +212,10 @@ GemmPlan plan_blocked(const Target& target, const GemmProblem& problem) {
 
 GemmPlan plan_oriented(const Target& target, const GemmProblem& problem) {
   const Type type = problem.type;
+  if (suits_batch(target, problem)) {
+    return plan_unpacked(target, problem, batch_kernel(target, type, problem.m()),
+                         {problem.m(), problem.n(), problem.k()});
+  }
   if (suits_dot(target, problem)) {
     return plan_unpacked(target, problem, dot_kernel(target, type),
                          {dot_rows(target, type), problem.n(), target.vector_width(type)});
@@ -198,7 +235,14 @@ GemmPlan plan_cpu_gemm(const Target& target, const GemmProblem& problem) {
 }
 
 std::vector<KernelSpec> cpu_gemm_kernels(const Target& target, Type type) {
-  return {blocked_kernel(target, type), squares_kernel(target, type), dot_kernel(target, type)};
+  std::vector kernels{blocked_kernel(target, type), squares_kernel(target, type),
+                      dot_kernel(target, type)};
+  if (!has_batch_kernels(target, type)) return kernels;
+  const Count widest = target.vector_width(type);
+  for (Count rows = std::min<Count>(4, widest); rows <= 2 * widest; rows *= 2) {
+    kernels.push_back(batch_kernel(target, type, rows));
+  }
+  return kernels;
 }
 
 std::optional<GemmBlock> no_block(const Target& /*target*/, const GemmProblem& /*problem*/) {

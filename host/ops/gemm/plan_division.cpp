@@ -55,8 +55,10 @@ TaskSides Division::sides() const {
           std::min(round_up(divide_up(problem_.k(), parts_), unit_.depth), problem_.k())};
 }
 
+// Rounded up: PoCL's first thread takes half of the tasks at once, so one more would delay it.
 Count Division::items() const {
-  return std::max<Count>(problem_.batch() * parts() / (runs_per_core * cores_), 1);
+  const Count products = problem_.batch() * parts(), runs = runs_per_core * cores_;
+  return products < runs_per_core * runs ? 1 : divide_up(products, runs);
 }
 
 Count Division::tasks() const {
