@@ -60,6 +60,17 @@ TEST(Packed, EveryPackingGivesEveryFormat) {
             (Table{{1, 2}, {3, 4}}));
 }
 
+TEST(Packed, StringArraysAreNoMatrices) {
+  for (const char* dtype : {"<U2", "|S8"}) {
+    std::string names = filled(Format::npy, 1, 0);
+    names.replace(names.find("<f8"), 3, dtype);
+    const std::string file =
+        packed(as_zip, {{"names.npy", names}, {"cov.npy", filled(Format::npy, 1, 2)}});
+    EXPECT_EQ(load(file, "m.npz").rows, load(file, "m.npz:cov").rows);
+    EXPECT_THAT(refusal(file, "m.npz:names"), testing::HasSubstr("names is a string array"));
+  }
+}
+
 TEST(Packed, SeveralMembersNeedAName) {
   for (const Packing packing : {as_zip, as_tar_gz}) {
     const std::string file = packed(packing, {{"./d/bad.csv", "1,2\n3\n"},

@@ -133,6 +133,15 @@ NpyHeader read_npy_header(std::istream& stream) {
   return header;
 }
 
+bool declares_strings(std::string_view start) try {
+  if (!start.starts_with(npy_magic)) return false;
+  NpyHeader header;
+  parse_dtype(value_of(start, "descr"), header);
+  return header.dtype.starts_with('U') || header.dtype.starts_with('S');
+} catch (const ContentError&) {
+  return false;  // reading it gives the fault
+}
+
 std::string npy_header_for(const Shape& shape) {
   std::string dictionary =
       fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({}{}, {}), }}", native_order,

@@ -21,6 +21,9 @@ struct NpyHeader {
 /// Leaves the stream at the first element.
 NpyHeader read_npy_header(std::istream& stream);
 
+/// Whether the first bytes of a .npy file declare an array of strings.
+bool declares_strings(std::string_view start);
+
 /// The header for elements in this machine's byte order.
 std::string npy_header_for(const Shape& shape);
 

@@ -2,6 +2,7 @@
 
 #include "tools/formats/choice.hpp"
 #include "tools/formats/format.hpp"
+#include "tools/formats/npy/npy_header.hpp"
 #include "tools/formats/packed/unpack.hpp"
 #include "tools/formats/text.hpp"
 
@@ -36,7 +37,10 @@ void read_archive(Input& input, std::string_view wanted, ExpansionLimit& limit,
       name.remove_suffix(4);  // the array's name in NumPy
     }
     if (name != wanted && !could_hold_matrix(member)) return choice.pass_over(name, "file");
-    choice.offer(name, [&] { read(contents, location); });
+    if (!member.ends_with(".npy")) return choice.offer(name, [&] { read(contents, location); });
+    Input array(contents);
+    if (declares_strings(array.start())) return choice.pass_over(name, "string array");
+    choice.offer(name, [&] { read(source_of(array), location); });
   };
   try {
     visit_members(input, limit, offer);
