@@ -3,6 +3,8 @@
 Each returns the result and leaves its first argument alone, unless that is also `out`.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from . import _native
@@ -82,6 +84,25 @@ def rank1_update(
     return place.deliver(result, out)
 
 
+def _update_triangle(
+    routine: Callable[..., object],
+    matrix: Array,
+    term: Array,
+    alpha: complex,
+    beta: complex | None,
+    lower: bool,
+    out: Array,
+    context: Context | None,
+) -> Array:
+    """Adds a term times its own transpose. A rank-1 update has no beta, and its term is a vector."""
+    place = place_of(context, matrix, term, out)
+    matrix, term = place.inputs(product_type, matrix, term)
+    name, rank, scaling = ("x", 1, ()) if beta is None else ("a", 2, (beta,))
+    result = _start(place, matrix, batch_of(name, term, rank), out)
+    routine(place.native, alpha, term, *scaling, result, lower)
+    return place.deliver(result, out)
+
+
 def symmetric_rank1_update(
     a: Array,
     x: Array,
@@ -92,11 +113,7 @@ def symmetric_rank1_update(
     context: Context | None = None,
 ) -> Array:
     """A + alpha·x·xᵀ in the upper or lower triangle, and A in the other."""
-    place = place_of(context, a, x, out)
-    a, x = place.inputs(product_type, a, x)
-    result = _start(place, a, batch_of("x", x, 1), out)
-    _native.symmetric_rank1_update(place.native, alpha, x, result, lower)
-    return place.deliver(result, out)
+    return _update_triangle(_native.symmetric_rank1_update, a, x, alpha, None, lower, out, context)
 
 
 def symmetric_rank_k_update(
@@ -110,11 +127,7 @@ def symmetric_rank_k_update(
     context: Context | None = None,
 ) -> Array:
     """beta·C + alpha·A·Aᵀ in the upper or lower triangle, and C in the other."""
-    place = place_of(context, c, a, out)
-    c, a = place.inputs(product_type, c, a)
-    result = _start(place, c, batch_of("a", a, 2), out)
-    _native.symmetric_rank_k_update(place.native, alpha, a, beta, result, lower)
-    return place.deliver(result, out)
+    return _update_triangle(_native.symmetric_rank_k_update, c, a, alpha, beta, lower, out, context)
 
 
 def hermitian_rank1_update(
@@ -127,11 +140,7 @@ def hermitian_rank1_update(
     context: Context | None = None,
 ) -> Array:
     """A + alpha·x·xᴴ in the upper or lower triangle, and A in the other."""
-    place = place_of(context, a, x, out)
-    a, x = place.inputs(product_type, a, x)
-    result = _start(place, a, batch_of("x", x, 1), out)
-    _native.hermitian_rank1_update(place.native, alpha, x, result, lower)
-    return place.deliver(result, out)
+    return _update_triangle(_native.hermitian_rank1_update, a, x, alpha, None, lower, out, context)
 
 
 def hermitian_rank_k_update(
@@ -145,8 +154,4 @@ def hermitian_rank_k_update(
     context: Context | None = None,
 ) -> Array:
     """beta·C + alpha·A·Aᴴ in the upper or lower triangle, and C in the other."""
-    place = place_of(context, c, a, out)
-    c, a = place.inputs(product_type, c, a)
-    result = _start(place, c, batch_of("a", a, 2), out)
-    _native.hermitian_rank_k_update(place.native, alpha, a, beta, result, lower)
-    return place.deliver(result, out)
+    return _update_triangle(_native.hermitian_rank_k_update, c, a, alpha, beta, lower, out, context)
