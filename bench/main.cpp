@@ -2,10 +2,12 @@
 #include <benchmark/benchmark.h>
 
 #include <CLI/CLI.hpp>
+#include <chrono>
 #include <cltile/error.hpp>
 #include <iostream>
 
 #include "bench/cold.hpp"
+#include "bench/harness/facts.hpp"
 #include "bench/harness/score.hpp"
 #include "bench/peers/clblast.hpp"
 #include "bench/peers/cltile.hpp"
@@ -33,7 +35,8 @@ void declare_arguments(CLI::App& app, Arguments& arguments) {
     if constexpr (std::same_as<T, std::vector<std::string>>) added->delimiter(',');
     return added;
   };
-  declare_options(arguments.settings, option);
+  declare_measuring_options(arguments.settings, option);
+  declare_output_options(arguments.settings.outputs, option);
   option("--device", "DEVICE", arguments.settings.device, "An index or part of a name");
   option("--without", "LIST", arguments.without, "Leave these peers out")
       ->check(CLI::IsMember(
@@ -74,13 +77,24 @@ void report(::benchmark::State& state, const Result& result) {
   }
 }
 
-void register_case(Runner& runner, const Case& job, const std::string& program) {
-  const auto body = [&runner, &job, program](::benchmark::State& state) {
-    if (!runner.admits_case()) return state.SkipWithError("past the time limit");
+// Compiling counts here, because the archive's `run` has to end by the clock.
+bool is_past(std::size_t time_limit) {
+  static const auto start = std::chrono::steady_clock::now();
+  return time_limit > 0 &&
+         std::chrono::steady_clock::now() - start >= std::chrono::seconds(time_limit);
+}
+
+void register_case(Runner& runner, const Case& job, const std::string& program,
+                   std::size_t time_limit) {
+  const auto body = [&runner, &job, program, time_limit](::benchmark::State& state) {
+    if (is_past(time_limit)) {
+      ++runner.run().skipped;
+      return state.SkipWithError("past the time limit");
+    }
     while (state.KeepRunning()) {
-      report(state, job.kind == kinds::cold ? runner.run().results.emplace_back(
-                                                  measure_cold(program, runner.context(), job))
-                                            : runner.measure(job));
+      report(state, runner.run().results.emplace_back(
+                        job.kind == kinds::cold ? measure_cold(program, runner.context(), job)
+                                                : runner.measure(job)));
     }
   };
   ::benchmark::RegisterBenchmark(job.name().c_str(), body)
@@ -94,14 +108,22 @@ std::vector<SpeedTarget> targets_for(const DeviceFacts& facts) {
   return facts.vendor == Vendor::nvidia ? nvidia_targets() : std::vector<SpeedTarget>{};
 }
 
+std::string recorded_command(const Arguments& arguments) {
+  std::string command = command_line("cltile_benchmarks", arguments.settings, Arguments().settings);
+  for (const std::string& peer : arguments.without) command += option_words("--without", peer);
+  return command;
+}
+
 bool run_benchmarks(const Arguments& arguments, const std::string& program) {
-  Runner runner(arguments.settings);
+  Runner runner(arguments.settings, recorded_command(arguments));
   if (!arguments.first_call.empty()) {
     print_first_call(runner, arguments.first_call);
     return true;
   }
   add_every_peer(runner, arguments.without);
-  for (const Case& job : runner.cases()) register_case(runner, job, program);
+  for (const Case& job : runner.cases()) {
+    register_case(runner, job, program, arguments.settings.time_limit);
+  }
 
   const Outputs& outputs = arguments.settings.outputs;
   ::benchmark::ConsoleReporter progress(::benchmark::ConsoleReporter::OO_None);
@@ -112,8 +134,7 @@ bool run_benchmarks(const Arguments& arguments, const std::string& program) {
   Run& run = runner.run();
   if (run.results.empty() && run.skipped == 0) return matched > 0;  // they were only listed
 
-  run.limits = measure_limits(runner.context());
-  run.settle_fma_limits();
+  runner.finish();
   for (const SpeedTarget& target : targets_for(runner.context().facts())) {
     run.scores.push_back(score_of(target, run));
   }

@@ -4,7 +4,6 @@
 #include <cltile/types.hpp>
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace cltile::benchmark {
@@ -15,20 +14,20 @@ using Sizes = std::vector<std::size_t>;
 
 /// The kinds of case that code singles out. Operations name further ones.
 namespace kinds {
-inline constexpr std::string_view square = "square";
-inline constexpr std::string_view covariance = "covariance";
-inline constexpr std::string_view batch = "batch";
-inline constexpr std::string_view tiny = "tiny";
-inline constexpr std::string_view padded = "padded";
-inline constexpr std::string_view strided = "strided";
-inline constexpr std::string_view random = "random";
-inline constexpr std::string_view custom = "custom";
-inline constexpr std::string_view cold = "cold";
+inline constexpr const char* square = "square";
+inline constexpr const char* covariance = "covariance";
+inline constexpr const char* batch = "batch";
+inline constexpr const char* tiny = "tiny";
+inline constexpr const char* padded = "padded";
+inline constexpr const char* strided = "strided";
+inline constexpr const char* random = "random";
+inline constexpr const char* custom = "custom";
+inline constexpr const char* cold = "cold";
 }  // namespace kinds
 
 struct Case {
   const Operation* operation = nullptr;
-  std::string_view kind = kinds::custom;
+  std::string kind = kinds::custom;
   Type type = Type::float32;
   Sizes sizes{};
   /// A letter for each matrix: r for row-major, c for column-major.
@@ -41,6 +40,8 @@ struct Case {
     return layouts.at(matrix) == 'r' ? row_major : col_major;
   }
   bool is_square() const;
+  /// Whether it is a listed square or one of the user's own shapes.
+  bool is_plain() const { return kind == kinds::square || kind == kinds::custom; }
   double flops() const;
   /// "8x8x8", or with the batch and stride "8x8x8/batch=100/stride=16".
   std::string shape() const;

@@ -51,6 +51,7 @@ class Operand {
   }
   /// These share both memories.
   Operand transposed() const { return viewed(view_.transposed()); }
+  Operand diagonal() const { return viewed(view_.diagonal()); }
   Operand as_vector() const { return viewed(view_.column(0)); }
 
   /// Fills and uploads seeded multiples of 2^-bits from -1 to 1.

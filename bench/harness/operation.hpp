@@ -31,7 +31,7 @@ struct Sample {
 };
 
 struct Operation {
-  std::string_view name;   ///< as in the library's table of operations
+  std::string_view name;
   std::size_t dimensions;  ///< the sizes in a shape
   std::size_t matrices;    ///< the letters in a case's layouts
   bool bound_by_memory;
@@ -41,14 +41,17 @@ struct Operation {
   /// Null where random shapes would tell nothing new.
   Sizes (*random_sizes)(std::mt19937_64& random);
   std::unique_ptr<Problem> (*make_problem)(const Context& context, const Case& job);
+  /// Its name in the library's table of operations, where that is not `name`.
+  std::string_view form_of{};
 };
 
 extern const Operation gemm_operation, rank1_operation, add_operation, row_dots_operation,
-    update_inverse_operation, invert_operation, solve_operation, singular_values_operation;
+    update_inverse_operation, invert_operation, solve_operation, singular_values_operation,
+    syrk_operation, syr_operation;
 
 inline constexpr std::array all_operations{
-    &gemm_operation,     &rank1_operation,           &invert_operation,
-    &solve_operation,    &singular_values_operation, &add_operation,
+    &gemm_operation,     &rank1_operation,         &invert_operation,          &solve_operation,
+    &syrk_operation,     &syr_operation,           &singular_values_operation, &add_operation,
     &row_dots_operation, &update_inverse_operation};
 
 /// The updates in one run of `update_inverse_operation`.
@@ -64,6 +67,10 @@ template <class Derived>
 std::unique_ptr<Problem> make_problem(const Context& context, const Case& job) {
   return std::make_unique<Derived>(context, job);
 }
+
+/// The bits that entries may have for every sum of `depth` products to be exact, in any order.
+/// An answer's check then stays sharp however long the sums are.
+int exact_bits(Type type, std::size_t depth);
 
 /// A size from 1 to `largest` whose logarithm is uniform. Equal on every platform.
 std::size_t random_size(std::mt19937_64& random, double largest);

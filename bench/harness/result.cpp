@@ -20,6 +20,11 @@ std::optional<double> Result::gflops(std::string_view peer) const {
   return time ? std::optional(job.flops() / *time / 1e9) : std::nullopt;
 }
 
+std::optional<double> Result::spread() const {
+  const auto ours = std::ranges::find(timings, names::cltile, &Timing::peer);
+  return ours == timings.end() ? std::nullopt : ours->spread;
+}
+
 std::optional<double> Result::speedup(Peers peers) const {
   const auto ours = seconds({names::cltile}), theirs = seconds(peers);
   return ours && theirs ? std::optional(*theirs / *ours) : std::nullopt;
@@ -35,21 +40,12 @@ bool Result::cltile_failed() const {
   });
 }
 
-bool Run::cltile_failed() const { return std::ranges::any_of(results, &Result::cltile_failed); }
-
-void Run::settle_fma_limits() {
-  const auto limit_of = [&](const Result& result) -> std::optional<double>& {
-    return real_type(result.job.type) == Type::float64 ? limits.double_gflops : limits.float_gflops;
-  };
-  for (const Result& result : results) {
-    limit_of(result) = std::max(limit_of(result), result.gflops(names::fma_limit));
-  }
-  for (Result& result : results) {
-    for (Timing& timing : result.timings) {
-      if (timing.peer != names::fma_limit || !timing.seconds) continue;
-      timing.seconds = result.job.flops() / limit_of(result).value_or(0) / 1e9;
-    }
-  }
+std::vector<Case> Run::cases() const {
+  std::vector<Case> jobs(results.size());
+  std::ranges::transform(results, jobs.begin(), &Result::job);
+  return jobs;
 }
+
+bool Run::cltile_failed() const { return std::ranges::any_of(results, &Result::cltile_failed); }
 
 }  // namespace cltile::benchmark

@@ -17,6 +17,8 @@ struct Timing {
   std::optional<double> seconds{};
   std::size_t calls = 0;
   std::string failure{};
+  /// How much longer the median call took than the best, as a fraction. One call has none.
+  std::optional<double> spread{};
 };
 
 struct Result {
@@ -24,11 +26,18 @@ struct Result {
   double bytes_moved = 0;
   std::size_t scratch_bytes = 0;
   std::vector<Timing> timings{};
+  /// Whether the FMA kernel ran well below its best beside this case.
+  bool was_slowed = false;
+  /// What making the data and timing took. Each contender's first call, which compiles, is left
+  /// out.
+  double counted_seconds = 0;
 
   using Peers = std::initializer_list<std::string_view>;
   /// Of the fastest of these peers.
   std::optional<double> seconds(Peers peers) const;
   std::optional<double> gflops(std::string_view peer) const;
+  /// cltile's.
+  std::optional<double> spread() const;
   /// How many times faster cltile is than the fastest of these peers.
   std::optional<double> speedup(Peers peers) const;
   /// cltile's speed over that of the limit that bounds its operation.
@@ -67,11 +76,11 @@ struct Run {
   /// The cases that the time limit left out.
   std::size_t skipped = 0;
   std::vector<Score> scores{};
+  /// Sentences that say why the figures may be off.
+  std::vector<std::string> warnings{};
 
+  std::vector<Case> cases() const;
   bool cltile_failed() const;
-  /// Holds every case against the best FMA rate of the whole run, so that a moment in which the
-  /// limit was slowed flatters none of them.
-  void settle_fma_limits();
 };
 
 }  // namespace cltile::benchmark

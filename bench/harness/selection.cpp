@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cltile/error.hpp>
 #include <cmath>
@@ -100,7 +101,10 @@ std::vector<Sample> chosen_samples(const Operation& operation, const Selection& 
 bool includes_type(const Selection& selection, const Sample& sample, Type type) {
   if (!selection.types.empty()) return lists(selection.types, name_of(type));
   if (type == Type::float32) return true;
-  if (selection.reach == Reach::quick) return type == Type::float64 && sample.kind == kinds::square;
+  if (selection.reach == Reach::quick) {
+    return sample.kind == kinds::square &&
+           (type == Type::float64 || (type == Type::float16 && sample.every_type));
+  }
   return sample.every_type || (type == Type::float64 && sample.kind != kinds::cold);
 }
 
@@ -142,7 +146,8 @@ void append_cases(std::vector<Case>& cases, const Operation& operation, Type typ
   for (const Sample& sample : chosen_samples(operation, selection)) {
     ++turn;
     if (!allows(selection.kinds, sample.kind) || !includes_type(selection, sample, type)) continue;
-    Case job{&operation, sample.kind, type, sample.sizes, {}, sample.batch, sample.stride};
+    Case job{&operation,   std::string(sample.kind), type, sample.sizes, {}, sample.batch,
+             sample.stride};
     for (const std::string& layouts : chosen_layouts(selection, sample, job, turn)) {
       job.layouts = layouts;
       cases.push_back(job);
@@ -151,6 +156,12 @@ void append_cases(std::vector<Case>& cases, const Operation& operation, Type typ
 }
 
 }  // namespace
+
+int exact_bits(Type type, std::size_t depth) {
+  const int sum_bits = real_type(type) == Type::float64 ? 44 : 24;  // 44 for emulated double
+  const std::size_t terms = depth * (is_complex(type) ? 2 : 1);
+  return std::max(0, (sum_bits - static_cast<int>(std::bit_width(terms))) / 2);
+}
 
 std::size_t random_size(std::mt19937_64& random, double largest) {
   const double fraction = std::ldexp(static_cast<double>(random() >> 11), -53);
@@ -168,8 +179,9 @@ std::vector<Case> select_cases(const Selection& selection) {
   std::vector<Case> cases;
   for (const Operation* operation : all_operations) {
     if (!allows(selection.operations, operation->name)) continue;
+    const auto library_name = operation->form_of.empty() ? operation->name : operation->form_of;
     for (const Type type : all_types) {
-      if (!ops::operation_named(operation->name).takes(type)) continue;
+      if (!ops::operation_named(library_name).takes(type)) continue;
       append_cases(cases, *operation, type, selection);
     }
   }

@@ -21,11 +21,11 @@ struct Settings {
   Outputs outputs{};
 };
 
-/// Calls option(names, value_name, variable, help) for each option but the device.
+/// Calls option(names, value_name, variable, help) for each option that steers the measuring,
+/// but for the device.
 template <class Declare>
-void declare_options(Settings& settings, const Declare& option) {
+void declare_measuring_options(Settings& settings, const Declare& option) {
   Selection& selection = settings.selection;
-  Outputs& outputs = settings.outputs;
   option("--operation", "LIST", selection.operations, "Only these operations, such as gemm,rank1");
   option("--type", "LIST", selection.types, "float, double, complex-float, complex-double or half");
   option("--kind", "LIST", selection.kinds, "Only these kinds of shape, such as square,batch");
@@ -40,6 +40,10 @@ void declare_options(Settings& settings, const Declare& option) {
   option("--rounds", "N", settings.rounds, "Turns for each contender");
   option("--time-limit", "SECONDS", settings.time_limit,
          "Start no case after this long; 0 for no limit");
+}
+
+template <class Declare>
+void declare_output_options(Outputs& outputs, const Declare& option) {
   option("--json", "FILE", outputs.json, "Write the results as JSON; - is standard output");
   option("--csv", "FILE", outputs.csv, "Write them as CSV");
   option("--html", "FILE", outputs.html, "Write a self-contained page with charts");

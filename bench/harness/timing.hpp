@@ -21,11 +21,8 @@ double tolerance(Type type);
 
 double seconds_of(const std::function<void()>& work);
 
-/// A timing for each peer that takes the problem on, in their order.
-std::vector<Timing> time_peers(const Problem& problem, std::span<const Peer> peers,
-                               const Effort& effort);
-
-/// Makes the problem and times the peers on it. An error becomes the failure of a timing.
+/// Makes the problem and times the peers that take it on, in their order. An error becomes the
+/// failure of a timing.
 Result measure(const Context& context, const Case& job, std::span<const Peer> peers,
                const Effort& effort);
 

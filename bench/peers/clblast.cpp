@@ -55,6 +55,20 @@ clblast::StatusCode clblast_ger(const Problem& problem, T one, cl_command_queue 
 }
 
 template <class T>
+clblast::StatusCode clblast_triangle(const Problem& problem, T one, cl_command_queue queue) {
+  const View &a = problem.inputs[0].view(), &c = problem.output.view();
+  constexpr auto lower = clblast::Triangle::kLower;
+  if constexpr (std::is_arithmetic_v<T>) {
+    if (problem.job.operation == &syr_operation) {
+      return clblast::Syr(clblast_layout(c), lower, c.rows(), one, a.buffer(), 0, a.ld(),
+                          c.buffer(), 0, c.ld(), &queue);
+    }
+  }
+  return clblast::Syrk(clblast_layout(c), lower, clblast::Transpose::kNo, c.rows(), a.cols(), one,
+                       a.buffer(), 0, a.ld(), T{}, c.buffer(), 0, c.ld(), &queue);
+}
+
+template <class T>
 auto clblast_one(T) {
   return T(1);
 }
@@ -64,12 +78,16 @@ std::optional<Contender> enter_stock_clblast(const Problem& problem) {
   const Case& job = problem.job;
   const DeviceFacts& facts = problem.context.facts();
   const bool is_product = job.operation == &gemm_operation;
-  if (!is_product && (job.operation != &rank1_operation || job.batch > 1)) return {};
+  const bool is_triangle = job.operation == &syrk_operation ||
+                           (job.operation == &syr_operation && !is_complex(job.type));
+  if (!is_product && job.batch > 1) return {};
+  if (!is_product && !is_triangle && job.operation != &rank1_operation) return {};
   if (job.type == Type::float16 && !facts.fp16.supported) return {};
   if (real_type(job.type) == Type::float64 && !facts.fp64.supported) return {};
-  return on_device(problem, [&problem, is_product] {
+  return on_device(problem, [&problem, is_product, is_triangle] {
     visit_type(problem.job.type, [&](auto zero) {
       cl_command_queue queue = problem.context.queue();
+      if (is_triangle) return require_success(clblast_triangle(problem, clblast_one(zero), queue));
       require_success(is_product ? clblast_gemm(problem, clblast_one(zero), queue)
                                  : clblast_ger(problem, clblast_one(zero), queue));
     });

@@ -12,12 +12,9 @@
 namespace cltile::benchmark {
 namespace {
 
-constexpr std::string_view roofline_name = "roofline";
-
 // The rate chart that a case belongs on, or nothing.
 std::string rate_chart_of(const Case& job) {
-  const bool is_plain = job.kind == kinds::square || job.kind == kinds::custom;
-  if (!is_plain || !job.is_square()) return {};
+  if (!job.is_plain() || !job.is_square()) return {};
   return fmt::format("{}/{}", job.operation->name, name_of(job.type));
 }
 
@@ -41,7 +38,7 @@ Chart rate_chart(std::string_view name, const Run& run) {
   for (const auto& [size, result] : by_size) {
     const Case& job = result->job;
     const bool in_bytes = job.operation->bound_by_memory;
-    chart.title = fmt::format("{} of n×n {} matrices", job.operation->name, name_of(job.type));
+    chart.title = fmt::format("{}, n×n {}", job.operation->name, name_of(job.type));
     chart.y_label = in_bytes ? "GB/s" : "GFLOP/s";
     for (const Timing& timing : result->timings) {
       if (!timing.seconds) continue;
@@ -66,25 +63,51 @@ std::vector<Point> roof(double gflops, double bandwidth, double least, double mo
   return {{least, least * bandwidth}, {ridge, gflops}, {std::max(most, 2 * ridge), gflops}};
 }
 
+Shape shape_of(Type type) {
+  switch (type) {
+    case Type::float32: return Shape::circle;
+    case Type::float64: return Shape::square;
+    case Type::float16: return Shape::triangle;
+    case Type::complex64: return Shape::diamond;
+    case Type::complex128: break;
+  }
+  return Shape::wedge;
+}
+
+// A colour for each operation and a shape for each type. CLBlast's marks are hollow.
 Chart roofline(const Run& run) {
   Chart chart{"Roofline", run.device, "flops per byte", "GFLOP/s", true};
   std::set<double> intensities{1};
-  bool has_float = false, has_double = false;
+  std::set<Type> types;
+  std::vector<Series> marks;
   for (const Result& result : run.results) {
     const Case& job = result.job;
-    const auto colour = std::ranges::find(all_operations, job.operation) - all_operations.begin();
     for (const auto& [peer, mark] :
          {std::pair(names::cltile, Mark::dots), {names::clblast, Mark::rings}}) {
       const auto rate = result.gflops(peer);
       if (!rate || job.kind == kinds::cold) continue;
       const double intensity = job.flops() / result.bytes_moved;
       intensities.insert(intensity);
-      (real_type(job.type) == Type::float64 ? has_double : has_float) = true;
-      series_named(chart, fmt::format("{} {}", peer, job.operation->name), mark, colour)
-          .points.push_back({intensity, *rate,
-                             fmt::format("{}, {}: {} GFLOP/s", peer, job.name(), rounded(*rate))});
+      types.insert(job.type);
+      const std::size_t colour =
+          series_named(chart, std::string(job.operation->name), Mark::swatch, chart.series.size())
+              .colour;
+      const Point point{intensity, *rate,
+                        fmt::format("{}, {}: {} GFLOP/s", peer, job.name(), rounded(*rate))};
+      marks.push_back({"", mark, colour, {point}, shape_of(job.type)});
     }
   }
+  for (const Type type : types) {
+    chart.series.push_back({std::string(name_of(type)), Mark::dots, no_colour, {}, shape_of(type)});
+  }
+  if (std::ranges::count(marks, Mark::rings, &Series::mark) > 0) {
+    chart.series.push_back({"hollow: CLBlast", Mark::rings, no_colour});
+  }
+  std::ranges::stable_sort(marks, {}, &Series::mark);
+  chart.series.insert(chart.series.end(), marks.begin(), marks.end());
+
+  const auto doubles = std::ranges::count(types, Type::float64, real_type);
+  const bool has_double = doubles > 0, has_float = doubles < std::ssize(types);
   const auto add_roof = [&](const char* name, std::size_t grey, std::optional<double> gflops) {
     if (!gflops || !run.limits.gigabytes_per_second) return;
     chart.series.push_back({name, Mark::limit, grey,
@@ -108,12 +131,6 @@ std::vector<std::string> chart_names(const std::vector<Case>& cases) {
   }
   charts.emplace_back(roofline_name);
   return charts;
-}
-
-std::vector<std::string> chart_names(const Run& run) {
-  std::vector<Case> cases(run.results.size());
-  std::ranges::transform(run.results, cases.begin(), &Result::job);
-  return chart_names(cases);
 }
 
 Chart chart_named(std::string_view name, const Run& run) {

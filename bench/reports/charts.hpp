@@ -6,9 +6,10 @@
 
 namespace cltile::benchmark {
 
+inline constexpr std::string_view roofline_name = "roofline";
+
 /// Such as "gemm/float" wherever there are squares of two sizes, and last "roofline".
 std::vector<std::string> chart_names(const std::vector<Case>& cases);
-std::vector<std::string> chart_names(const Run& run);
 
 Chart chart_named(std::string_view name, const Run& run);
 

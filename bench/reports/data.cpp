@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
 
@@ -17,6 +18,7 @@ Json number_json(std::optional<double> value) { return value ? Json(*value) : Js
 Json timing_json(const Result& result, const Timing& timing) {
   return {{"name", timing.peer},
           {"seconds", number_json(timing.seconds)},
+          {"spread", number_json(timing.spread)},
           {"gflops", number_json(result.gflops(timing.peer))},
           {"cltile_speedup", number_json(result.speedup({timing.peer}))},
           {"calls", timing.calls},
@@ -39,6 +41,7 @@ Json result_json(const Result& result) {
           {"bytes", result.bytes_moved},
           {"scratch_bytes", result.scratch_bytes},
           {"share_of_limit", number_json(result.share_of_limit())},
+          {"slowed", result.was_slowed},
           {"contenders", contenders}};
 }
 
@@ -62,6 +65,13 @@ std::string text_field(std::string_view text) {
   return field + '"';
 }
 
+// cltile's own words need no quotes, but a run that was read from a file can hold any text.
+std::string word_field(const std::string& word) {
+  const bool is_word = std::ranges::all_of(
+      word, [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == ' '; });
+  return is_word ? word : text_field(word);
+}
+
 std::string number_field(std::optional<double> value) {
   return value ? fmt::format("{:.6g}", *value) : "";
 }
@@ -75,6 +85,7 @@ std::string as_json(const Run& run) {
              {{"float_gflops", number_json(run.limits.float_gflops)},
               {"double_gflops", number_json(run.limits.double_gflops)},
               {"gigabytes_per_second", number_json(run.limits.gigabytes_per_second)}}},
+            {"warnings", run.warnings},
             {"skipped", run.skipped},
             {"results", Json::array()},
             {"targets", Json::array()}};
@@ -87,15 +98,17 @@ std::string as_json(const Run& run) {
 std::string as_csv(const Run& run) {
   std::string csv =
       "device,operation,type,kind,shape,batch,stride,layouts,contender,seconds,gflops,"
-      "cltile_speedup,failure\n";
+      "cltile_speedup,failure,spread\n";
   for (const Result& result : run.results) {
     const Case& job = result.job;
     for (const Timing& timing : result.timings) {
-      csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", text_field(run.device),
-                         job.operation->name, name_of(job.type), job.kind,
-                         fmt::join(job.sizes, "x"), job.batch, job.stride, job.layouts, timing.peer,
-                         number_field(timing.seconds), number_field(result.gflops(timing.peer)),
-                         number_field(result.speedup({timing.peer})), text_field(timing.failure));
+      csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", text_field(run.device),
+                         job.operation->name, name_of(job.type), word_field(job.kind),
+                         fmt::join(job.sizes, "x"), job.batch, job.stride, word_field(job.layouts),
+                         word_field(timing.peer), number_field(timing.seconds),
+                         number_field(result.gflops(timing.peer)),
+                         number_field(result.speedup({timing.peer})), text_field(timing.failure),
+                         number_field(timing.spread));
     }
   }
   return csv;

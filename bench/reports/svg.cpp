@@ -9,19 +9,38 @@
 namespace cltile::benchmark {
 namespace {
 
-constexpr double picture_width = 720, plot_left = 68, plot_right = 696;
-constexpr double plot_top = 64, plot_bottom = 330, legend_top = 394;
-constexpr double legend_column = 210, legend_row = 20;
-constexpr std::size_t legend_columns = 3;
+// Narrow, so that the text is still legible at a phone's width.
+constexpr double picture_width = 420, margin = 14, plot_left = 62, plot_right = 396;
+constexpr double plot_top = 58, plot_bottom = 268, legend_top = 326, legend_row = 19;
+constexpr double letter_width = 8.2;  // of the widest common sans-serif font, on average
 
-// Distinct under the common kinds of colour blindness.
-constexpr std::array colours{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                             "#d55e00", "#56b4e9", "#8a7d00"};
-constexpr std::array greys{"#444", "#aaa"};
+// The first six are distinct under the common kinds of colour blindness, and all show on both
+// papers.
+constexpr std::array colours{"#1f86cf", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+                             "#6cc4f0", "#9a8c00", "#9467e0", "#a0705a", "#7cc242"};
+constexpr const char* grey = "#888";
+
+constexpr std::string_view chart_style = R"(<style>
+.chart { --paper: #fff; --ink: #222; --soft: #595959; --rule: #e4e4e4; fill: var(--ink) }
+@media (prefers-color-scheme: dark) {
+  .chart { --paper: #16181c; --ink: #e8e8e8; --soft: #aab; --rule: #33373e }
+}
+.chart .paper { fill: var(--paper) } .chart .soft { fill: var(--soft) } .chart .rule { stroke: var(--rule) }
+</style>
+)";
 
 const char* colour_of(const Series& series) {
-  return series.mark == Mark::limit ? greys[series.colour % greys.size()]
-                                    : colours[series.colour % colours.size()];
+  const bool is_grey = series.mark == Mark::limit || series.colour == no_colour;
+  return is_grey ? grey : colours[series.colour % colours.size()];
+}
+
+// At most as many letters as fit `width`. It cuts only between the characters of UTF-8.
+std::string fitted(const std::string& text, double width) {
+  auto room = static_cast<std::size_t>(width / letter_width);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if ((text[at] & 0xC0) != 0x80 && room-- == 0) return text.substr(0, at) + "…";
+  }
+  return text;
 }
 
 bool has_line(const Series& series) {
@@ -86,37 +105,53 @@ std::string rule(double x1, double y1, double x2, double y2, std::string_view at
   return fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" {}/>\n", x1, y1, x2, y2, attributes);
 }
 
+// A path from the mark's centre.
+const char* outline_of(Shape shape) {
+  switch (shape) {
+    case Shape::circle: return "m-3.4 0a3.4 3.4 0 0 0 6.8 0a3.4 3.4 0 0 0-6.8 0z";
+    case Shape::square: return "m-3-3h6v6h-6z";
+    case Shape::triangle: return "m0-4.4l4 7h-8z";
+    case Shape::diamond: return "m0-4.4l4 4.4l-4 4.4l-4-4.4z";
+    case Shape::wedge: break;
+  }
+  return "m0 4.4l4-7h-8z";
+}
+
 std::string dot(double x, double y, const Series& series, std::string_view tooltip) {
-  if (series.mark == Mark::limit) return {};
-  return fmt::format(
-      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3.5\" fill=\"{}\" stroke=\"{}\" "
-      "stroke-width=\"1.5\">"
-      "<title>{}</title></circle>\n",
-      x, y, series.mark == Mark::rings ? "#fff" : colour_of(series), colour_of(series),
-      escaped(tooltip));
+  if (series.mark == Mark::limit || series.mark == Mark::swatch) return {};
+  return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}" stroke="{}" stroke-width="1.3">)"
+                     "<title>{}</title></path>\n",
+                     x, y, outline_of(series.shape),
+                     series.mark == Mark::rings ? "none" : colour_of(series), colour_of(series),
+                     escaped(tooltip));
 }
 
 std::string grid(const Chart& chart, const Axis& x, const Axis& y) {
-  constexpr auto faint = R"(stroke="#e4e4e4")", centred = R"(text-anchor="middle")";
+  constexpr auto faint = R"(class="rule")", centred = R"(text-anchor="middle")";
   std::string svg;
-  for (const double tick : x.ticks()) {
+  constexpr std::size_t most_labels = 7;
+  const std::size_t labelled_step = (x.ticks().size() + most_labels - 1) / most_labels;
+  for (std::size_t index = 0; const double tick : x.ticks()) {
     svg += rule(x.place(tick), plot_top, x.place(tick), plot_bottom, faint);
-    svg += label(x.place(tick), plot_bottom + 18, centred, fmt::format("{:g}", tick));
+    if (index++ % labelled_step != 0) continue;
+    svg += label(x.place(tick), plot_bottom + 19, centred,
+                 tick < 1 ? fmt::format("1/{:g}", 1 / tick) : fmt::format("{:g}", tick));
   }
   for (const double tick : y.ticks()) {
     svg += rule(plot_left, y.place(tick), plot_right, y.place(tick), faint);
     svg +=
-        label(plot_left - 8, y.place(tick) + 4, R"(text-anchor="end")", fmt::format("{:g}", tick));
+        label(plot_left - 6, y.place(tick) + 4, R"(text-anchor="end")", fmt::format("{:g}", tick));
   }
   svg += label((plot_left + plot_right) / 2, plot_bottom + 38, centred, chart.x_label);
-  return svg + label(-(plot_top + plot_bottom) / 2, 18,
+  return svg + label(-(plot_top + plot_bottom) / 2, 16,
                      R"svg(text-anchor="middle" transform="rotate(-90)")svg", chart.y_label);
 }
 
 std::string stroke_of(const Series& series) {
-  return fmt::format(R"(fill="none" stroke="{}" {})", colour_of(series),
-                     series.mark == Mark::limit ? R"(stroke-width="1.5" stroke-dasharray="6 4")"
-                                                : R"(stroke-width="2")");
+  const char* dashes = series.colour == 0 ? "6 4" : "2 3";
+  return fmt::format(R"(fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}")",
+                     colour_of(series), series.mark == Mark::swatch ? 8 : 2,
+                     series.mark == Mark::limit ? dashes : "none");
 }
 
 std::string plotted(const Series& series, const Axis& x, const Axis& y) {
@@ -129,14 +164,26 @@ std::string plotted(const Series& series, const Axis& x, const Axis& y) {
   return fmt::format("<polyline points=\"{}\" {}/>\n{}", corners, stroke_of(series), dots);
 }
 
-std::string legend_entry(const Series& series, std::size_t index) {
-  const std::size_t row = index / legend_columns, column = index % legend_columns;
-  const double x = plot_left + static_cast<double>(column) * legend_column;
-  const double y = legend_top + static_cast<double>(row) * legend_row;
-  std::string svg = label(x + 28, y + 4, "", series.name);
-  if (has_line(series)) svg += rule(x, y, x + 22, y, stroke_of(series));
-  return svg + dot(x + 11, y, series, series.name);
-}
+/// Entries flow like words, and wrap at the picture's edge.
+struct Legend {
+  std::string svg{};
+  double x = margin, y = legend_top;
+
+  void add(const Series& series) {
+    constexpr double key_width = 24, gap = 18, room = picture_width - 2 * margin - key_width;
+    const std::string name = fitted(series.name, room - letter_width);
+    const double width = key_width + letter_width * static_cast<double>(name.size());
+    if (x > margin && x + width > picture_width - margin) {
+      x = margin;
+      y += legend_row;
+    }
+    if (has_line(series) || series.mark == Mark::swatch) {
+      svg += rule(x, y, x + 18, y, stroke_of(series));
+    }
+    svg += label(x + key_width, y + 4, "", name) + dot(x + 9, y, series, series.name);
+    x += width + gap;
+  }
+};
 
 }  // namespace
 
@@ -157,23 +204,24 @@ std::string escaped(std::string_view text) {
 std::string as_svg(const Chart& chart) {
   const Axis x(coordinates(chart, &Point::x), 2, plot_left, plot_right);
   const Axis y(coordinates(chart, &Point::y), chart.logarithmic_y ? 10 : 0, plot_bottom, plot_top);
-  const std::size_t legend_rows = (chart.series.size() + legend_columns - 1) / legend_columns;
-  std::string svg = fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
-      R"(role="img" font-family="system-ui, sans-serif" font-size="14" fill="#222">)"
-      "\n<title>{2}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
-      picture_width, legend_top + legend_row * static_cast<double>(legend_rows),
-      escaped(chart.title));
-  svg += label(plot_left, 26, R"(font-size="18" font-weight="600")", chart.title);
-  svg += label(plot_left, 46, R"(fill="#666")", chart.subtitle);
-  svg += grid(chart, x, y);
-  std::string marks;
-  for (std::size_t index = 0; index < chart.series.size(); ++index) {
-    const Series& series = chart.series[index];
-    marks.insert(0, plotted(series, x, y));  // the first series lies on top
-    svg += legend_entry(series, index);
+  Legend legend;
+  for (const Series& series : chart.series) {
+    if (!series.name.empty()) legend.add(series);
   }
-  return svg + marks + "</svg>\n";
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {0} {1}" width="{0}" )"
+      R"(height="{1}" role="img" font-family="system-ui, sans-serif" font-size="13.5">)"
+      "\n<title>{2}</title>\n{3}"
+      R"(<rect class="paper" width="100%" height="100%" fill="#fff"/>)"
+      "\n",
+      picture_width, legend.y + legend_row, escaped(chart.title), chart_style);
+  svg += label(margin, 24, R"(font-size="15" font-weight="600")", chart.title);
+  svg += label(margin, 43, R"(class="soft")", fitted(chart.subtitle, picture_width - 2 * margin));
+  svg += grid(chart, x, y) + legend.svg;
+  // The first series lies on top.
+  std::for_each(chart.series.rbegin(), chart.series.rend(),
+                [&](const Series& series) { svg += plotted(series, x, y); });
+  return svg + "</svg>\n";
 }
 
 }  // namespace cltile::benchmark

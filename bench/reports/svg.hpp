@@ -12,14 +12,20 @@ struct Point {
   std::string tooltip{};
 };
 
-enum class Mark { line, dots, rings, limit };
+/// A swatch only shows a colour in the legend.
+enum class Mark { line, dots, rings, limit, swatch };
+enum class Shape { circle, square, triangle, diamond, wedge };
 
+inline constexpr auto no_colour = static_cast<std::size_t>(-1);
+
+/// One with no name is left out of the legend, and one with no points is only there.
 struct Series {
   std::string name;
   Mark mark = Mark::line;
-  /// A place in the palette. Limits have their own, of greys.
+  /// A place in the palette. Limits have their own, of dashes.
   std::size_t colour = 0;
   std::vector<Point> points{};
+  Shape shape = Shape::circle;
 };
 
 /// The x axis is logarithmic. The y axis starts at zero unless it is logarithmic too.
@@ -32,7 +38,7 @@ struct Chart {
 /// Text that stays text in HTML and XML.
 std::string escaped(std::string_view text);
 
-/// Works as a file and inside a page.
+/// Works as a file and inside a page, in light and in dark mode.
 std::string as_svg(const Chart& chart);
 
 }  // namespace cltile::benchmark

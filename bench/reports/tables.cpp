@@ -10,14 +10,10 @@
 namespace cltile::benchmark {
 namespace {
 
-std::string cell(std::optional<double> value, std::string_view unit = "") {
-  return value ? rounded(*value).append(unit) : "-";
-}
+constexpr std::size_t widest_column = 72;  // a longer cell moves only the rest of its own row
 
-std::string duration_cell(std::optional<double> seconds) {
-  if (!seconds) return "failed";
-  if (*seconds < 1e-3) return cell(*seconds * 1e6, " µs");
-  return *seconds < 1 ? cell(*seconds * 1e3, " ms") : cell(seconds, " s");
+std::string percent_cell(std::optional<double> share) {
+  return share ? fmt::format("{:.0f} %", 100 * *share) : "-";
 }
 
 // The peers that get a column, in order of appearance.
@@ -33,17 +29,12 @@ Row rivals(const std::vector<const Result*>& results) {
 }
 
 Row result_row(const Result& result, const Row& peers) {
-  const Case& job = result.job;
   const auto seconds = result.seconds({names::cltile});
-  const auto share = result.share_of_limit();
-  Row row{std::string(name_of(job.type)),
-          std::string(job.kind),
-          job.shape(),
-          job.layouts,
-          duration_cell(seconds),
-          cell(result.gflops(names::cltile)),
-          seconds ? cell(result.bytes_moved / *seconds / 1e9) : "-",
-          share ? fmt::format("{:.0f} %", 100 * *share) : "-"};
+  Row row = case_cells(result.job);
+  std::ranges::copy(time_cells(result), std::back_inserter(row));
+  row.insert(row.end(), {cell(result.gflops(names::cltile)),
+                         seconds ? cell(result.bytes_moved / *seconds / 1e9) : "-",
+                         percent_cell(result.share_of_limit())});
   for (const std::string& peer : peers) row.push_back(cell(result.speedup({peer}), "×"));
   return row;
 }
@@ -53,10 +44,9 @@ Table operation_table(const Operation& operation, const Run& run) {
   for (const Result& result : run.results) {
     if (result.job.operation == &operation) results.push_back(&result);
   }
-  Table table{.title = std::string(operation.name),
-              .header = {"type", "kind", "shape", "layout", "time", "GFLOP/s", "GB/s",
-                         operation.bound_by_memory ? "of bandwidth" : "of FMA limit"},
-              .first_number = 4};
+  Table table{std::string(operation.name), case_headings()};
+  table.first_number = table.header.size();
+  table.header.insert(table.header.end(), {"time", "spread", "GFLOP/s", "GB/s", "of limit"});
   const Row peers = rivals(results);
   for (const std::string& peer : peers) table.header.push_back("vs " + peer);
   for (const Result* result : results) table.rows.push_back(result_row(*result, peers));
@@ -91,20 +81,29 @@ std::size_t letter_count(const std::string& utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+// Text from a driver or a file must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  return text;
+}
+
 std::string aligned(const Table& table) {
   std::vector<Row> rows = table.rows;
   if (!table.header.empty()) rows.insert(rows.begin(), table.header);
-  std::vector<std::size_t> widths(rows[0].size());
+  std::vector<std::size_t> widths(rows.empty() ? 0 : rows[0].size());
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], letter_count(row[column]));
+      widths[column] = std::max(widths[column], std::min(letter_count(row[column]), widest_column));
     }
   }
-  std::string text = table.title + '\n';
+  std::string text = printable(table.title) + '\n';
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - letter_count(row[column]), ' ');
-      text += "  " + (column < table.first_number ? row[column] + padding : padding + row[column]);
+      const std::string value = printable(row[column]);
+      const std::string padding(widths[column] - std::min(letter_count(value), widths[column]),
+                                ' ');
+      text += "  " + (column < table.first_number ? value + padding : padding + value);
     }
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
@@ -117,6 +116,27 @@ std::string rounded(double value) {
   const double size = std::abs(value);
   const double magnitude = size > 0 ? std::floor(std::log10(size)) : 2;
   return fmt::format("{:.{}f}", value, static_cast<int>(std::clamp(2 - magnitude, 0.0, 6.0)));
+}
+
+std::string cell(std::optional<double> value, std::string_view unit) {
+  return value ? rounded(*value).append(unit) : "-";
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 1e-3) return cell(seconds * 1e6, " µs");
+  return seconds < 1 ? cell(seconds * 1e3, " ms") : cell(seconds, " s");
+}
+
+Row case_headings() { return {"type", "kind", "shape", "layout"}; }
+
+Row case_cells(const Case& job) {
+  return {std::string(name_of(job.type)), job.kind, job.shape(), job.layouts};
+}
+
+Row time_cells(const Result& result) {
+  const auto seconds = result.seconds({names::cltile});
+  if (!seconds) return {"failed", "-"};
+  return {(result.was_slowed ? "*" : "") + duration_text(*seconds), percent_cell(result.spread())};
 }
 
 Table device_table(const Run& run) {
@@ -140,10 +160,17 @@ std::vector<Table> result_tables(const Run& run) {
   return tables;
 }
 
-std::string as_text(const Run& run) {
-  std::string text = aligned(device_table(run));
-  for (const Table& table : result_tables(run)) text += '\n' + aligned(table);
+std::string as_text(std::span<const Table> tables, const std::vector<std::string>& warnings) {
+  std::string text;
+  for (const Table& table : tables) text += (text.empty() ? "" : "\n") + aligned(table);
+  for (const std::string& warning : warnings) text += "\nWarning: " + printable(warning) + '\n';
   return text;
+}
+
+std::string as_text(const Run& run) {
+  std::vector<Table> tables = result_tables(run);
+  tables.insert(tables.begin(), device_table(run));
+  return as_text(tables, run.warnings);
 }
 
 }  // namespace cltile::benchmark

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cltile/operations.hpp>
+#include <thread>
 
 #include "bench/harness/selection.hpp"
 #include "bench/harness/timing.hpp"
@@ -36,6 +37,25 @@ TEST(Contest, ChecksEveryoneFirstAndThenAlternates) {
   const Result result = measure(shared_context(), small_product(), peers, single_calls);
   EXPECT_EQ(story, "(?)(?)(.a)(.b)(.a)(.b)");
   EXPECT_EQ(result.timings.at(1).calls, 2);
+  EXPECT_THAT(result.timings.at(1).spread, testing::Optional(testing::Ge(0)));
+}
+
+// Whatever the machine's load, a sleep in the first call is part of the whole and not of the count.
+TEST(Contest, DoesNotCountTheFirstCallWhichCompiles) {
+  const Peer compiling{"a", [](const Problem&) {
+                         return Contender{
+                             [] {},
+                             [] {
+                               std::this_thread::sleep_for(std::chrono::milliseconds(50));
+                               return 0.0;
+                             }};
+                       }};
+  Result result;
+  const double whole = seconds_of([&] {
+    result = measure(shared_context(), small_product(), std::array{compiling}, single_calls);
+  });
+  EXPECT_GT(result.counted_seconds, 0);
+  EXPECT_LE(result.counted_seconds, whole - 0.05);
 }
 
 TEST(Contest, GivesNoTimeForAWrongAnswerOrAnError) {

@@ -3,12 +3,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/harness/operation.hpp"
+#include "bench/harness/facts.hpp"
 #include "bench/harness/score.hpp"
+#include "bench/reports/anonymous.hpp"
 #include "bench/reports/charts.hpp"
 #include "bench/reports/data.hpp"
 #include "bench/reports/page.hpp"
 #include "bench/reports/tables.hpp"
+#include "tests/benchmark/made_up.hpp"
 
 namespace cltile::benchmark {
 namespace {
@@ -16,19 +18,6 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
-
-// cltile runs at `gflops`, and is `speedup` times as fast as CLBlast.
-Result made_up_product(std::size_t n, double gflops, double speedup, Type type = Type::float32) {
-  const Case job{&gemm_operation, kinds::square, type, {n, n, n}, "rrr"};
-  const double seconds = job.flops() / gflops / 1e9;
-  return {job, 1e6, 0, {{names::cltile, seconds, 3}, {names::clblast, seconds * speedup, 3}}};
-}
-
-Run made_up_run(std::string device = "Example") {
-  return {.device = std::move(device),
-          .limits = {200, 100, 50},
-          .results = {made_up_product(100, 40, 2), made_up_product(1000, 160, 8)}};
-}
 
 Score score_on(const Run& run, std::string_view job, std::string_view unit) {
   for (const SpeedTarget& target : cpu_targets()) {
@@ -39,41 +28,60 @@ Score score_on(const Run& run, std::string_view job, std::string_view unit) {
 
 TEST(Reports, AgreeOnTheFigures) {
   const auto run = made_up_run();
-  EXPECT_THAT(as_text(run), ContainsRegex("1000x1000x1000 +rrr +12.5 ms +160 .* 8.00×"));
+  EXPECT_THAT(as_text(run), ContainsRegex("1000x1000x1000 +rrr +12.5 ms +- +160 .* 8.00×"));
   EXPECT_THAT(as_csv(run), HasSubstr("1000x1000x1000,1,0,rrr,CLBlast,0.1,20,8,"));
   const auto peer = nlohmann::json::parse(as_json(run))["results"][1]["contenders"][1];
   EXPECT_DOUBLE_EQ(peer["gflops"], 20);
   EXPECT_DOUBLE_EQ(peer["cltile_speedup"], 8);
-  EXPECT_THAT(chart_names(run), testing::ElementsAre("gemm/float", "roofline"));
+  EXPECT_THAT(chart_names(run.cases()), testing::ElementsAre("gemm/float", "roofline"));
   EXPECT_DOUBLE_EQ(chart_named("gemm/float", run).series.at(0).points.at(1).y, 160);
   const Point ridge = chart_named("roofline", run).series.back().points.at(1);
   EXPECT_DOUBLE_EQ(ridge.x, 4);
   EXPECT_DOUBLE_EQ(ridge.y, 200);
 }
 
-TEST(Reports, HoldEveryCaseAgainstTheBestFmaRate) {
+TEST(Reports, OpenWithTheBestProductAndEachPeerAtItsBest) {
   auto run = made_up_run();
-  run.results[0].timings.push_back({names::fma_limit, run.results[0].job.flops() / 400e9});
-  run.results[1].timings.push_back({names::fma_limit, run.results[1].job.flops() / 100e9});
-  run.settle_fma_limits();
-  EXPECT_THAT(run.limits.float_gflops, testing::Optional(testing::DoubleEq(400)));
-  EXPECT_THAT(run.results[1].share_of_limit(), testing::Optional(testing::DoubleEq(0.4)));
+  run.results[1].timings.push_back({names::clblast_tuned, 0.025});
+  const std::vector<Headline> found = headlines(run);
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(found[0].subject + ": " + found[0].figure, "float gemm: 160 GFLOP/s");
+  EXPECT_EQ(found[1].subject + ": " + found[1].figure, "vs CLBlast: 2.00×");
+}
+
+TEST(Reports, RecordACommandThatRepeatsTheRunAndNamesNoFile) {
+  const Settings settings{.device = "it's $(mine)",
+                          .selection = {.types = {"float", "half"}},
+                          .rounds = 5,
+                          .outputs = {"/home/alice/a.json", "", "", "", ""}};
+  EXPECT_EQ(command_line("cltile bench", settings, {}),
+            R"sh(cltile bench --device 'it'\''s $(mine)' --type float,half --rounds 5)sh");
+}
+
+TEST(Reports, HideTheNamesOfUserAndHost) {
+  const Identity identity{{"/srv/a b", "/", ""}, {"al", ""}, {"al-laptop.example", "al-laptop"}};
+  EXPECT_EQ(anonymous(R"(/srv/a b/x.cl: local C:\Users\AL\al_2 al7@al-laptop / also)", identity),
+            R"([home]/x.cl: local C:\Users\[user]\[user]_2 [user]7@[host] / also)");
+  auto run = made_up_run("al's GPU");
+  run.facts = {{"System", "Linux 6.1-al-laptop"}};
+  run.results[0].timings[1] = {.peer = names::clblast, .failure = "/srv/a b/k.cl"};
+  EXPECT_THAT(as_json(anonymous(run, identity)), Not(ContainsRegex("al'|laptop|srv")));
 }
 
 TEST(Reports, KeepADriversTextAsText) {
   auto run = made_up_run("=1+1,\"<b>&\xff");
   run.facts = {{"Driver", "<b>"}};
   run.results[0].timings[1] = {.peer = names::clblast, .failure = "-<b>"};
-  EXPECT_THAT(as_html(run), HasSubstr("=1+1,&quot;&lt;b&gt;&amp;"));
-  EXPECT_THAT(as_html(run), Not(HasSubstr("<b>")));
+  EXPECT_THAT(as_html(page_of(run)), HasSubstr("=1+1,&quot;&lt;b&gt;&amp;"));
+  EXPECT_THAT(as_html(page_of(run)), Not(ContainsRegex("<b>[^0-9]")));
   EXPECT_THAT(as_csv(run), HasSubstr("\n\"'=1+1,\"\"<b>&\xff\",gemm,"));
-  EXPECT_THAT(as_csv(run), HasSubstr(",CLBlast,,,,\"'-<b>\"\n"));
+  EXPECT_THAT(as_csv(run), HasSubstr(",CLBlast,,,,\"'-<b>\",\n"));
   EXPECT_EQ(nlohmann::json::parse(as_json(run))["device"], "=1+1,\"<b>&\uFFFD");
 }
 
 TEST(Reports, DrawARunWithNoResults) {
   const benchmark::Run run{.device = "Example", .skipped = 4};
-  EXPECT_THAT(as_html(run), HasSubstr("past the time limit"));
+  EXPECT_THAT(as_html(page_of(run)), HasSubstr("past the time limit"));
   EXPECT_THAT(as_svg(chart_named("gemm/float", run)), Not(ContainsRegex("nan|inf")));
 }
 

@@ -33,6 +33,14 @@ TEST(Selection, FullRunHasEveryTypeAndLayoutAndNoCaseTwice) {
   EXPECT_EQ(std::set(all.begin(), all.end()).size(), all.size());
 }
 
+TEST(Selection, DefaultRunHasHalfBatchesSolveAndTheSymmetricForms) {
+  const auto all = selected_names({});
+  for (const char* start : {"gemm/half/", "gemm/float/batch/", "invert/float/batch/",
+                            "solve/float/thin/", "solve/double/", "syrk/", "syr/"}) {
+    EXPECT_THAT(all, testing::Contains(testing::StartsWith(start)));
+  }
+}
+
 TEST(Selection, FiltersKeepTheCasesOfTheFullRun) {
   Selection selection{.reach = Reach::full, .random_shapes = 8};
   const auto all = selected_names(selection);

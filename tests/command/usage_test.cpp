@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "tests/command/process.hpp"
 
@@ -22,6 +23,16 @@ TEST_F(Usage, HelpAndVersion) {
   EXPECT_THAT(output_of("cltile --help"), HasSubstr("gemm"));
   EXPECT_THAT(output_of("cltile gemm --help"), HasSubstr("--transpose-a"));
   EXPECT_THAT(output_of("cltile --version"), testing::StartsWith("cltile "));
+}
+
+TEST_F(Usage, EverySubcommandsHelpHasAnExample) {
+  std::istringstream names(output_of(
+      "cltile --help | sed -n '/^Subcommands/,/^$/s/^  \\([a-z0-9-]\\{1,\\}\\) .*/\\1/p'"));
+  int count = 0;
+  for (std::string name; names >> name; ++count) {
+    EXPECT_THAT(output_of("cltile " + name + " --help"), HasSubstr(":\n  cltile " + name + " "));
+  }
+  EXPECT_GE(count, 14);
 }
 
 TEST_F(Usage, BadArgumentsGiveStatus2) {

@@ -1,4 +1,6 @@
 // cltile check
+#include "tools/command/check.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,25 +8,13 @@
 #include <cltile/error.hpp>
 #include <iostream>
 #include <memory>
-#include <thread>
 
 #include "host/internals.hpp"
 #include "host/plan/family.hpp"
-#include "tools/command/check/cells.hpp"
 #include "tools/command/options.hpp"
 
 namespace cltile::command {
 namespace {
-
-/// An empty list stands for all.
-struct CheckArguments {
-  std::string device;
-  std::vector<std::string> operations, types, families;
-  std::size_t time_limit = 60;
-  /// Each holds a compiler, and a context on the device.
-  std::size_t jobs = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
-  std::string cell_file;  ///< only in the process of one cell
-};
 
 bool is_chosen(const std::vector<std::string>& chosen, std::string_view name) {
   return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
@@ -47,35 +37,6 @@ std::vector<Kernels> usable_families(const CheckArguments& arguments, const Cont
     }
   }
   return usable;
-}
-
-// The family that the device really uses goes first, and CLBlast, the slowest to build, last.
-std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context& context) {
-  std::vector<Type> types(all_types.begin(), all_types.end());
-  if (!arguments.types.empty()) {
-    std::erase_if(types, [&](Type type) {
-      return std::ranges::count(arguments.types, type, parse_type) == 0;
-    });
-  }
-  std::vector<CheckCell> cells;
-  for (const Kernels family : usable_families(arguments, context)) {
-    for (const ops::Operation* operation : ops::operations) {
-      for (const ops::Exercise& exercise : operation->exercises) {
-        const bool is_named = is_chosen(arguments.operations, exercise.name) ||
-                              (&exercise == &operation->exercises.front() &&
-                               is_chosen(arguments.operations, operation->name));
-        if (exercise.body == nullptr || !is_named) continue;
-        if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
-        for (const Type type : types) {
-          if (operation->takes(type)) cells.push_back({&exercise, type, family});
-        }
-      }
-    }
-  }
-  if (cells.empty()) throw UsageError("check: these options leave nothing to check");
-  std::stable_partition(cells.begin(), cells.end(),
-                        [&](const CheckCell& cell) { return cell.family == context.kernels(); });
-  return cells;
 }
 
 void print_setting(const Context& context) {
@@ -121,6 +82,34 @@ ExitStatus run_check(const CheckArguments& arguments) {
 }
 
 }  // namespace
+
+std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context& context) {
+  std::vector<Type> types(all_types.begin(), all_types.end());
+  if (!arguments.types.empty()) {
+    std::erase_if(types, [&](Type type) {
+      return std::ranges::count(arguments.types, type, parse_type) == 0;
+    });
+  }
+  std::vector<CheckCell> cells;
+  for (const Kernels family : usable_families(arguments, context)) {
+    for (const ops::Operation* operation : ops::operations) {
+      for (const ops::Exercise& exercise : operation->exercises) {
+        const bool is_named = is_chosen(arguments.operations, exercise.name) ||
+                              (&exercise == &operation->exercises.front() &&
+                               is_chosen(arguments.operations, operation->name));
+        if (exercise.body == nullptr || !is_named) continue;
+        if (family == Kernels::clblast && !exercise.runs_on_clblast) continue;
+        for (const Type type : types) {
+          if (operation->takes(type)) cells.push_back({&exercise, type, family});
+        }
+      }
+    }
+  }
+  if (cells.empty()) throw UsageError("check: these options leave nothing to check");
+  std::stable_partition(cells.begin(), cells.end(),
+                        [&](const CheckCell& cell) { return cell.family == context.kernels(); });
+  return cells;
+}
 
 void add_check(CLI::App& app) {
   const auto arguments = std::make_shared<CheckArguments>();

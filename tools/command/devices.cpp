@@ -1,4 +1,6 @@
 // cltile devices
+#include "tools/command/devices.hpp"
+
 #include <fmt/format.h>
 
 #include <cltile/device.hpp>
@@ -6,7 +8,6 @@
 #include <cltile/precision.hpp>
 #include <iostream>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "tools/command/subcommand.hpp"
 
@@ -125,23 +126,28 @@ void print_device(std::size_t index, const DeviceFacts& facts, bool is_default) 
 }
 
 ExitStatus run_devices(const DevicesArguments& arguments) {
-  const Device chosen = find_device(arguments.device);  // with none, says what to install
-  nlohmann::ordered_json list = nlohmann::ordered_json::array();
-  for (std::size_t index = 0; const Device& device : devices()) {
-    if (arguments.json) {
-      list.push_back(device_json(index, device.facts, device.id == chosen.id));
-    } else {
-      print_device(index, device.facts, device.id == chosen.id);
-    }
-    ++index;
-  }
   if (arguments.json) {
-    std::cout << list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    constexpr auto lenient = nlohmann::json::error_handler_t::replace;
+    std::cout << devices_json(arguments.device).dump(2, ' ', false, lenient) << '\n';
+    return ExitStatus::done;
+  }
+  const Device chosen = find_device(arguments.device);  // with none, says what to install
+  for (std::size_t index = 0; const Device& device : devices()) {
+    print_device(index++, device.facts, device.id == chosen.id);
   }
   return ExitStatus::done;
 }
 
 }  // namespace
+
+nlohmann::ordered_json devices_json(const std::string& selector) {
+  const Device chosen = find_device(selector);
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  for (const Device& device : devices()) {
+    list.push_back(device_json(list.size(), device.facts, device.id == chosen.id));
+  }
+  return list;
+}
 
 void add_devices(CLI::App& app) {
   const auto arguments = std::make_shared<DevicesArguments>();

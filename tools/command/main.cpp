@@ -20,6 +20,7 @@ void add_singular_values(CLI::App& app);
 void add_print(CLI::App& app);
 void add_compare(CLI::App& app);
 void add_check(CLI::App& app);
+void add_report(CLI::App& app);
 void add_tune(CLI::App& app);
 
 /// In the order of the help.
@@ -35,6 +36,7 @@ constexpr AddSubcommand subcommands[] = {
     add_compare,          //
     add_check,            //
     add_bench,            //
+    add_report,           //
     add_tune,             //
     add_compile,          //
 };

@@ -17,6 +17,7 @@ mpi_packages=(mpich libscalapack-mpich-dev)
 clblast_client_packages=(clblast-tests python3-pygpu python3-scipy)
 mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev)
 wine_packages=(wine wine64 libblas-dev)
+browser_packages=(chromium chromium-driver python3-selenium fonts-dejavu-core)
 lint_packages=(git clang clang-format clang-tidy shellcheck python3-venv)
 
 uses_apt() { have apt-get && have dpkg-query; }

@@ -1,6 +1,4 @@
 // C = A·B, for shapes m×n×k.
-#include <algorithm>
-#include <bit>
 #include <cltile/operations.hpp>
 
 #include "bench/harness/operation.hpp"
@@ -8,18 +6,10 @@
 namespace cltile::benchmark {
 namespace {
 
-// Entries with so few bits that every sum is exact, in any order. The check then stays sharp
-// however long k is. Emulated double is exact to 44 bits.
-int exact_bits(const Case& job) {
-  const int sum_bits = real_type(job.type) == Type::float64 ? 44 : 24;
-  const std::size_t terms = job.sizes[2] * (is_complex(job.type) ? 2 : 1);
-  return std::max(0, (sum_bits - static_cast<int>(std::bit_width(terms))) / 2);
-}
-
 Operand product_matrix(const Context& context, const Case& job, unsigned index, std::size_t rows,
                        std::size_t cols) {
   return Operand(context, job.type, job.layout(index), rows, cols, job.batch, job.stride)
-      .randomize(index, exact_bits(job));
+      .randomize(index, exact_bits(job.type, job.sizes[2]));
 }
 
 std::vector<Operand> factors(const Context& context, const Case& job) {
