@@ -22,6 +22,9 @@ struct InvertOptions {
   bool refine = false;
   /// Receives a DeviceReport per matrix.
   Handle<cl_mem> device_reports{};
+  /// A is symmetric or Hermitian, to within rounding, and positive definite. Cholesky's method then
+  /// takes half the work, and the inverse is exactly symmetric. Any other matrix fails.
+  bool positive_definite = false;
   /// Vectors with an element per matrix. They receive log|det A|, in A's real type, and
   /// det A / |det A|, in A's type. A matrix that fails gives NaN.
   std::optional<View> log_abs_det{}, det_sign{};

@@ -16,6 +16,8 @@ namespace cltile {
 /// For `solve` and `factor`. Each field is as in InvertOptions.
 struct SolveOptions {
   Handle<cl_mem> device_reports{};
+  /// A solve from factors ignores this, and follows the call that made them.
+  bool positive_definite = false;
   std::optional<View> log_abs_det{}, det_sign{};
 };
 

@@ -10,19 +10,40 @@
 // covariance: the others would spoil its diagonal pivots. Of the first two, the better gives the
 // larger determinant, so its scales have the larger product. Where that is close, it has the
 // smaller largest scales, because scaling back magnifies the inverse's errors by those.
+//
+// A matrix that is said to be definite always takes the last, and has its symmetry measured.
 #pragma once
 
 #include "elimination/passes.cl"
+
+INLINE part_v diagonal_scale(part_v size) {
+  return two_to(exponent_in(part_unit_scale_v(size)) >> 1);
+}
+
+#if DEFINITE
+
+STAGE void find_maxima(const System* RESTRICT system) {
+  FOR_OWN_ROWS(system, row) {
+    const part_v scale = diagonal_scale(safe_magnitude(diagonal_cells(system, row)));
+    set_sizes(system->state, ROW_SCALE, row, scale);
+    set_sizes(system->state, COLUMN_SCALE, row, scale);
+  }
+}
+
+STAGE void balance(const System* RESTRICT system) { run_pass(system, SYMMETRY, true); }
+
+INLINE void choose_scales(const System* system) {}
+
+#else
 
 STAGE void find_maxima(const System* RESTRICT system) {
   run_pass(system, ROW_MAXIMA, true);
   run_pass(system, COLUMN_MAXIMA, true);
   FOR_OWN_ROWS(system, row) {
     const part_v size = safe_magnitude(diagonal_cells(system, row));
-    const part_v scale = two_to(exponent_in(part_unit_scale_v(size)) >> 1);
     const mask_v is_missing = part_is_zero_v(size) & is_inside(system, row);
     set_sizes(system->state, DIAGONAL_SCALE, row,
-              part_choose_v(is_missing, constant_v(INFINITY), scale));
+              part_choose_v(is_missing, constant_v(INFINITY), diagonal_scale(size)));
   }
 }
 
@@ -71,6 +92,8 @@ STAGE void choose_scales(const System* RESTRICT system) {
 #undef CHOOSE
   }
 }
+
+#endif
 
 INLINE void equilibrate(const System* system) {
   find_maxima(system);

@@ -10,6 +10,7 @@
 typedef enum {
   ROW_MAXIMA,      // FIRST_ROW_SCALE takes each row's largest entry to about 1
   COLUMN_MAXIMA,   // and FIRST_COLUMN_SCALE each column's
+  SYMMETRY,        // ASYMMETRY, the largest entry of Â - Âᴴ; and COLUMN_SUM and A_SUM as below
   ROW_BALANCE,     // ROW_SCALE does the same after FIRST_COLUMN_SCALE; ROW_SUM is the result's,
                    // and DIAGONAL_SUM that of the rows with DIAGONAL_SCALE on both sides
   COLUMN_BALANCE,  // the reverse, and A_SUM, of A's columns in units of their first scale
@@ -55,7 +56,8 @@ INLINE void set_element_in(Totals* totals, int index, element_v x) {
 }
 
 // Adds entry `place` of `line`. With `along`, the lanes hold one line's entries, not several
-// lines'. `rest` is what loading x rounded away, which only emulation does.
+// lines'. `rest` is x's mirror image for SYMMETRY, and else what loading x rounded away, which
+// only emulation does.
 INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, element_v rest, int line,
                       int place, bool along) {
 #define OWN(vector) (along ? size_at(state, vector, line) : sizes(state, vector, line))
@@ -64,6 +66,14 @@ INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, eleme
   part_v* total = totals->of;
   if (pass <= COLUMN_MAXIMA) {
     total[0] = larger_number(total[0], safe_magnitude(x));
+  } else if (pass == SYMMETRY) {
+    const element_v scaled = rescale(x, OWN(ROW_SCALE), OTHER(ROW_SCALE));
+    const element_v image = rescale(conjugate_if_v(true, rest), OWN(ROW_SCALE), OTHER(ROW_SCALE));
+    total[0] = larger_number(total[0], magnitude_v(subtract_v(scaled, image)));
+    total[1] = plus(total[1], safe_magnitude(scaled));
+    // The sum can overflow where A is not definite. Only an entry that is not finite makes it NaN.
+    const part_v size = modulus_v(scale_v(x, OWN(ROW_SCALE)));
+    total[2] = plus(total[2], part_multiply_add_v(safe_magnitude(x), constant_v(0), size));
   } else if (pass <= COLUMN_BALANCE) {
     const int first_scale = pass == ROW_BALANCE ? FIRST_COLUMN_SCALE : FIRST_ROW_SCALE;
     const part_v size = times(safe_magnitude(x), OTHER(first_scale));
@@ -96,7 +106,7 @@ INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, eleme
 INLINE void add_entry(Pass pass, Totals* totals, State state, Grid m, int line, int place,
                       bool along) {
   const element_v x = along ? cells(flipped(m), place, line) : cells(m, line, place);
-  element_v rest = zero_v();
+  element_v rest = pass == SYMMETRY ? cells(flipped(m), line, place) : zero_v();
 #if EMULATED && !HELD
   if (pass == EXACT_RESIDUAL)
     rest = along ? rest_of_cells(flipped(m), place, line) : rest_of_cells(m, line, place);
@@ -120,6 +130,10 @@ INLINE void finish_lines(Pass pass, Totals totals, State state, int line) {
   const element_v sum = element_in(&totals, 0);
   if (pass <= COLUMN_MAXIMA) {
     set_sizes(state, pass == ROW_MAXIMA ? FIRST_ROW_SCALE : FIRST_COLUMN_SCALE, line, unit);
+  } else if (pass == SYMMETRY) {
+    set_sizes(state, ASYMMETRY, line, totals.of[0]);
+    set_sizes(state, COLUMN_SUM, line, totals.of[1]);
+    set_sizes(state, A_SUM, line, totals.of[2]);
   } else if (pass <= COLUMN_BALANCE) {
     set_sizes(state, pass == ROW_BALANCE ? ROW_SCALE : COLUMN_SCALE, line, unit);
     set_sizes(state, pass == ROW_BALANCE ? ROW_SUM : COLUMN_SUM, line, times(totals.of[1], unit));
@@ -157,11 +171,19 @@ INLINE void run_across_lines(Pass pass, State state, Grid m, int top, int end) {
   Totals strip[STRIP];
   const int count = divide_up(end - top, WIDTH);
   for (int s = 0; s < count; ++s) strip[s] = no_totals();
-  for (int first = 0; first < m.cols; first += 8) {
+  const int run = pass == SYMMETRY ? WIDTH : 8;
+  for (int first = 0; first < m.cols; first += run) {
     for (int s = 0; s < count; ++s) {
+      const int line = top + s * WIDTH;
       Totals totals = strip[s];
-      for (int place = first; place < min(first + 8, m.cols); ++place) {
-        add_entry(pass, &totals, state, m, top + s * WIDTH, place, false);
+      element_v images[WIDTH];
+      if (pass == SYMMETRY) read_tile(transposed(m), line, first, images);
+      for (int place = first; place < min(first + run, m.cols); ++place) {
+        if (pass == SYMMETRY) {
+          add_value(pass, &totals, state, cells(m, line, place), images[place - first], line, place, false);
+        } else {
+          add_entry(pass, &totals, state, m, line, place, false);
+        }
       }
       FOR_TOTALS(t, pass) strip[s].of[t] = totals.of[t];
     }
@@ -188,12 +210,15 @@ INLINE void run_along_lines(Pass pass, State state, Grid m, int top) {
 }
 
 INLINE void run_pass(const System* system, Pass pass, bool wanted) {
-  const Grid m = lines_of(system, pass);
+  Grid m = lines_of(system, pass);
+  if (pass == SYMMETRY && m.col_step == 1) m = flipped(m);
   const Team team = system->team;
-  const int height = min(STRIP, divide_up(m.rows, team.size * WIDTH)) * WIDTH;
+  // The mirror images of a tall strip would come from too many places.
+  const int height =
+      min(pass == SYMMETRY ? 8 : STRIP, divide_up(m.rows, team.size * WIDTH)) * WIDTH;
   for (int top = team.rank * height; wanted && top < m.rows; top += team.size * height) {
     const int end = min(top + height, m.rows);
-    if (m.col_step != 1) {
+    if (pass == SYMMETRY || m.col_step != 1) {
       run_across_lines(pass, system->state, m, top, end);
     } else {
       for (int line = top; line < end; line += WIDTH) run_along_lines(pass, system->state, m, line);

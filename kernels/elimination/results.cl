@@ -34,14 +34,12 @@ INLINE mask_v or_cut_short(mask_v failure, int n) {
   return LOOP_LIMIT && turns < 2 ? (mask_v)failure_cut_short : failure;
 }
 
-// The step whose pivot was the first to be zero or not finite, or else the smallest. It counts
-// from 1.
-STAGE mask_v weakest_step(State state, int n) {
+// The first step whose pivot could not serve, or else that of the smallest. It counts from 1.
+STAGE mask_v weakest_step(const System* RESTRICT system) {
   part_v least = constant_v(INFINITY);
   mask_v weakest = 0;
-  NO_UNROLL for (int step = 0; step < n; ++step) {
-    const part_v size = magnitude_v(pivot_at(state, step));
-    const part_v usable = only_where(part_is_finite_v(size), size);
+  NO_UNROLL for (int step = 0; step < order_of(system); ++step) {
+    const part_v usable = pivot_size(system, pivot_at(system->state, step));
     weakest = part_less_v(usable, least) ? (mask_v)(step + 1) : weakest;
     least = smaller(least, usable);
   }
@@ -123,7 +121,7 @@ STAGE void write_results(const System* RESTRICT system, const Results* RESTRICT 
   if (results->log_modulus || results->sign.first.origin) {
     write_determinant(system, results, attempt, is_sound, wanted);
   }
-  const Indices steps = {any_lane(!is_sound) ? weakest_step(system->state, order_of(system))
+  const Indices steps = {any_lane(!is_sound) ? weakest_step(system)
                                              : (mask_v)0};
   const Indices failures = {or_cut_short(assessment.failure, order_of(system))}, writes = {wanted};
   const part_v error =

@@ -19,7 +19,7 @@
     for (int row = team.rank % CREW * WIDTH; row < m.rows; row += CREW * WIDTH) \
       for (int col = left; col < min(left + BAND_OF_TILES, m.cols); col += WIDTH)
 
-// work = R·A·C. Its rows start in their own order.
+// work = R·A·C, or its lower triangle and zeros for a definite matrix. Its rows start in their own order.
 STAGE void load_scaled(const System* RESTRICT system) {
   const State state = system->state;
   const bool by_rows = system->work.row_step != 1;
@@ -28,10 +28,13 @@ STAGE void load_scaled(const System* RESTRICT system) {
   FOR_OWN_TILES(system->team, work, row, col) {
     const part_v scales = sizes(state, by_rows ? COLUMN_SCALE : ROW_SCALE, row < a.rows ? row : 0);
     element_v tile[WIDTH];
-    read_tile(a, row, col, tile);
-    UNROLL for (int j = 0; j < WIDTH; ++j) {
-      tile[j] =
-          rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
+    if (DEFINITE && (by_rows ? col < row : row < col)) {
+      UNROLL for (int j = 0; j < WIDTH; ++j) tile[j] = zero_v();
+    } else {
+      read_tile(a, row, col, tile);
+      UNROLL for (int j = 0; j < WIDTH; ++j) {
+        tile[j] = rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
+      }
     }
     write_tile(work, row, col, tile);
   }
@@ -78,7 +81,24 @@ STAGE void transpose(Team team, Matrix m) {
   }
 }
 
-// Every stage but stage_eliminate and stage_unscale. `failure` carries on from stage_assess.
+// Makes m Hermitian, from its lower triangle.
+STAGE void mirror(Team team, Matrix m) {
+  const bool by_rows = m.row_step != 1;
+  if (by_rows) m = transposed(m);
+  FOR_OWN_TILES(team, m, row, col) {
+    if (by_rows ? row < col : row > col) continue;
+    element_v tile[WIDTH];
+    read_tile(conjugated(transposed(m)), row, col, tile);
+    NO_UNROLL for (int j = 0; row == col && j < min(WIDTH, m.cols - col); ++j) {
+      const element_v own = read_v(m, row, col + j);
+      const mask_v is_kept = by_rows ? lane_indices() < j : lane_indices() > j;
+      tile[j] = choose_v(lane_indices() == j, from_part_v(real_part_v(own)), choose_v(is_kept, own, tile[j]));
+    }
+    write_tile(m, row, col, tile);
+  }
+}
+
+// Every stage but those that eliminate, and stage_unscale. `failure` carries on from stage_assess.
 INLINE void run_stage(EliminationStage stage, const System* system, const Results* results,
                       EliminationJob job, __global Failure* failure) {
   if (stage == stage_maxima) {
@@ -90,6 +110,8 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     choose_scales(system);
   } else if (stage == stage_load) {
     load_scaled(system);
+  } else if (DEFINITE && stage == stage_mirror) {
+    mirror(system->team, system->work);
   } else if (stage == stage_draw) {
     draw_probe(system);
   } else if (stage == stage_measure) {
@@ -106,7 +128,7 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     if (system->team.rank == 0)
       *failure = index_in_lane(or_cut_short(assessment.failure, system->n), 0);
   } else if (*failure == no_failure) {
-    if (stage == stage_reverse) reverse_rows(system->team, system->work);
+    if (!DEFINITE && stage == stage_reverse) reverse_rows(system->team, system->work);
     if (stage == stage_transpose) transpose(system->team, system->work);
   }
 }

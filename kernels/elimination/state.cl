@@ -4,6 +4,8 @@
 //   STATE_IS_GLOBAL  whether the vectors lie in global memory
 //   STATE            their address space
 //
+// With -DDEFINITE=1, a kernel is for Hermitian positive definite matrices.
+//
 // Every plane of a vector is a run of its own, so kernels of any WIDTH can share one state.
 #pragma once
 
@@ -28,6 +30,10 @@
 #define SIDE 0
 #define ROW_LOOP NO_UNROLL
 #define PITCH_OF(pitch) pitch
+#endif
+
+#ifndef DEFINITE
+#define DEFINITE 0
 #endif
 
 // Emulated arithmetic is too long to unroll.
@@ -55,6 +61,9 @@ enum {
   // These take over from vectors that have served once the scales are chosen.
   PIVOT_ROW_SCALE = FIRST_ROW_SCALE,
   X_SUM = ROW_SUM,
+  // A definite matrix has only one scaling, so these are free.
+  ASYMMETRY = FIRST_COLUMN_SCALE,
+  PIVOT_RECIPROCAL = SCALED_X_SUM,
 };
 STATIC_ASSERT(size_vectors_fit, PIVOT_IMAGINARY + 1 == SIZE_VECTORS);
 

@@ -9,6 +9,10 @@
 // An expected error at which the matrix could be exactly singular.
 #define DOUBTFUL 0x1p-6f
 
+// A matrix counts as symmetric while no entry of Â - Âᴴ is larger than this, which leaves room for
+// the rounding of the products that a covariance comes from.
+#define SYMMETRY_TOLERANCE (256 * ROUNDOFF)
+
 typedef struct {
   part_v a_norm, a_unit;  // ‖A‖₁ is their product, which could overflow
   part_v largest_row_scale, largest_column_scale;
@@ -34,24 +38,44 @@ INLINE mask_v or_inaccurate(mask_v failure, mask_v fails, const Survey* survey) 
                     failure_singular);
 }
 
+// Cholesky's pivots do not grow, but it factors one triangle, and the other may differ a little.
+// `asymmetry` is infinite for a matrix that is not finite.
+INLINE void survey_definite(const System* system, part_v asymmetry, mask_v broke_down, Survey* survey) {
+  survey->grew = 0;
+  survey->rounding = part_multiply_add_v(asymmetry, constant_v(sqrt((float)order_of(system))), survey->rounding);
+  survey->failure = or_failure(0, !part_is_finite_v(asymmetry), failure_a_not_finite);
+  survey->failure = or_failure(survey->failure, !below(asymmetry, SYMMETRY_TOLERANCE), failure_not_symmetric);
+  survey->failure = or_failure(survey->failure, broke_down, failure_not_definite);
+}
+
+// Zero where a pivot cannot serve.
+INLINE part_v pivot_size(const System* system, element_v pivot) {
+  const part_v size = system->definite ? real_part_v(pivot) : magnitude_v(pivot);
+  return only_where(part_is_finite_v(size) & !below(size, 0), size);
+}
+
 INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey) {
   enum { A, HUGE_A, SCALED_A, ROW_SCALES, COLUMN_SCALES, PIVOTS, SMALLNESS, BROKEN, COUNT };
+  enum { ASYMMETRIES = COLUMN_SCALES };  // a definite matrix has its rows' scales for its columns
   const State state = system->state;
   part_v largest[COUNT], own[COUNT];
   UNROLL for (int v = 0; v < COUNT; ++v) largest[v] = constant_v(0);
   FOR_OWN_ROWS(system, row) {
     const part_v sum = nan_as_infinity(sizes(state, A_SUM, row));
-    const part_v scale = sizes(state, FIRST_COLUMN_SCALE, row);
-    const part_v pivot = magnitude_v(pivots(state, row));
-    const mask_v is_finite = part_is_finite_v(pivot);
+    const part_v scale = sizes(state, system->definite ? COLUMN_SCALE : FIRST_COLUMN_SCALE, row);
+    const part_v pivot = pivot_size(system, pivots(state, row));
     own[A] = over(sum, scale);
     own[HUGE_A] = over(times(sum, constant_v(0x1p-30f)), smaller(scale, constant_v(1)));
     own[SCALED_A] = sizes(state, COLUMN_SUM, row);
     own[ROW_SCALES] = sizes(state, ROW_SCALE, row);
     own[COLUMN_SCALES] = sizes(state, COLUMN_SCALE, row);
-    own[PIVOTS] = only_where(is_finite, pivot);
-    own[SMALLNESS] = only_where(is_finite, part_unit_scale_v(pivot));
-    own[BROKEN] = only_where(!is_finite | part_is_zero_v(pivot), constant_v(1));
+    if (system->definite) {
+      const mask_v is_number = part_less_v(constant_v(-1), sizes(state, A_SUM, row));
+      own[ASYMMETRIES] = part_choose_v(is_number, smaller(sizes(state, ASYMMETRY, row), constant_v(1)), constant_v(INFINITY));
+    }
+    own[PIVOTS] = pivot;
+    own[SMALLNESS] = only_where(part_is_finite_v(magnitude_v(pivots(state, row))), part_unit_scale_v(pivot));
+    own[BROKEN] = only_where(part_is_zero_v(pivot), constant_v(1));
     UNROLL for (int v = 0; v < COUNT; ++v) {
       largest[v] = larger_number(largest[v], only_where(is_inside(system, row), own[v]));
     }
@@ -62,12 +86,16 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
   survey->a_norm = part_choose_v(fits, largest[A], largest[HUGE_A]);
   survey->a_unit = part_choose_v(fits, constant_v(1), constant_v(0x1p30f));
   survey->largest_row_scale = largest[ROW_SCALES];
-  survey->largest_column_scale = largest[COLUMN_SCALES];
+  survey->largest_column_scale = system->definite ? largest[ROW_SCALES] : largest[COLUMN_SCALES];
   // The roundings in a long column mostly cancel.
   const part_v roundings =
       plus(times(largest[SCALED_A], constant_v(0.125f)), times(largest[PIVOTS], constant_v(0.25f)));
   survey->rounding = times(plus(constant_v(1), roundings), constant_v(ROUNDOFF));
   survey->has_tiny_pivot = !below(largest[SMALLNESS], 0x1p-10f / ROUNDOFF);
+  if (system->definite) {
+    survey_definite(system, largest[ASYMMETRIES], broke_down, survey);
+    return;
+  }
   // Without a tiny pivot before it, only growth can make a pivot overflow.
   survey->grew = part_less_v(times(largest[SCALED_A], constant_v(GROWTH)), largest[PIVOTS]) |
                  (broke_down & !survey->has_tiny_pivot);

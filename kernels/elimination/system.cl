@@ -20,11 +20,13 @@ INLINE STATE element_v* place_in(Grid m, int row, int col) {
   return m.origin + row * m.row_step + col * m.col_step;
 }
 INLINE element_v cells(Grid m, int row, int col) { return *place_in(m, row, col); }
+INLINE void set_cells(Grid m, int row, int col, element_v x) { *place_in(m, row, col) = x; }
 
 #else
 
 typedef Matrix Grid;
 #define flipped transposed
+#define set_cells write_v
 
 STAGE element_v cells_at_edge(Matrix m, int row, int col) { return read_v(m, row, col); }
 
@@ -52,6 +54,7 @@ typedef struct {
   Grid a, work;  // A has its columns in the order of elimination
   Lanes b, x;
   int matrices;             // in the lanes
+  bool definite;
   Matrix input;             // A in its buffer, where a GPU holds only one matrix
   STATE real* projections;  // only with factors: see substitute.cl
 } System;
@@ -82,6 +85,11 @@ INLINE element_v diagonal_cells(const System* system, int row) {
   const Matrix diagonal = {a.origin, a.row_step + a.col_step, 0, a.rows, 1, a.conjugate};
   return read_v(diagonal, row, 0);
 #endif
+}
+
+INLINE Matrix conjugated(Matrix m) {
+  m.conjugate = !m.conjugate;
+  return m;
 }
 
 INLINE Matrix with_rows_reversed(Matrix m) {

@@ -1,4 +1,5 @@
 // Solves with the factors L·U of the work matrix, whose diagonal holds the reciprocals of U's.
+// A definite matrix has L·D·Lᴴ, in the lower triangle alone, and the reciprocals are D's.
 // The lanes of a vector hold separate right-hand sides.
 //
 //   BLOCK_ROWS  the rows whose sums a member keeps in registers together
@@ -71,14 +72,14 @@ INLINE void solve_triangle(Team team, State state, Matrix m, bool lower, bool un
       const Range later = rows_of_turns(n, lower, turn + 1, end);
       if (team.rank < DIAGONAL_BLOCK) {
         element_v x = entries(state, RESIDUAL, k);
-        x = unit ? x : multiply_v(x, broadcast(load(address_of(m, k, k))));
+        x = unit ? x : multiply_v(x, broadcast(read(m, k, k)));
         if (team.rank == 0) set_entries(state, CORRECTION, k, x);
         const __global stored* entry = address_of(m, later.begin + team.rank, k);
         for (int i = later.begin + team.rank; i < later.end;
              i += TEAM, entry += TEAM * m.row_step * PARTS) {
           set_entries(
               state, RESIDUAL, i,
-              multiply_add_v(broadcast(negate(load(entry))), x, entries(state, RESIDUAL, i)));
+              multiply_add_v(broadcast(negate(conjugate_if(m.conjugate, load(entry)))), x, entries(state, RESIDUAL, i)));
         }
       }
       synchronise();
@@ -90,12 +91,16 @@ INLINE void solve_triangle(Team team, State state, Matrix m, bool lower, bool un
 // CORRECTION = (L·U)⁻¹·RESIDUAL, or the same with its transpose.
 STAGE void solve_with_factors(const System* RESTRICT system, bool transposes) {
   const State state = system->state;
-  const Matrix m = transposes ? transposed(system->work) : system->work;
+  const bool definite = system->definite;
+  Matrix m = !transposes ? system->work : definite ? conjugated(system->work) : transposed(system->work);
   bool lower = true;
   do {
-    solve_triangle(system->team, state, m, lower, lower != transposes);
-    if (lower)
-      FOR_OWN_ROWS(system, row) set_entries(state, RESIDUAL, row, entries(state, CORRECTION, row));
+    solve_triangle(system->team, state, m, lower, definite || lower != transposes);
+    if (lower) FOR_OWN_ROWS(system, row) {
+      const element_v x = entries(state, CORRECTION, row);
+      set_entries(state, RESIDUAL, row, definite ? multiply_v(x, broadcast(read(m, row, row))) : x);
+    }
+    if (definite) m = conjugated(transposed(m));
     synchronise();
     lower = !lower;
   } while (!lower);

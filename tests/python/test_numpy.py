@@ -1,6 +1,7 @@
 """NumPy arrays, against NumPy."""
 
 import pickle
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -67,6 +68,23 @@ def test_factors_keep_their_precision_and_batch(rng: Generator) -> None:
     assert_matches(factors.solve([1, 2, 3]), numpy_solve(a, np.array([1, 2, 3], np.float32)))
     with pytest.raises(ValueError, match="cannot repeat"):
         factors.solve(np.ones((4, 1, 3, 1)))
+
+
+def test_positive_definite(rng: Generator) -> None:
+    x, b = numbers(rng, (2, 4, 4)), numbers(rng, (4,))
+    a = x + x.swapaxes(1, 2) + 9 * np.eye(4, dtype=x.dtype)
+    calls: list[Callable[[Any], Any]] = [
+        lambda a: cltile.inv(a, positive_definite=True),
+        lambda a: cltile.solve(a, b, positive_definite=True),
+        lambda a: cltile.factor(a, positive_definite=True).solve(b),
+        lambda a: cltile.slogdet(a, positive_definite=True).logabsdet,
+    ]
+    results = [np.linalg.inv(a), numpy_solve(a, b), numpy_solve(a, b), np.linalg.slogdet(a)[1]]
+    for call, expected in zip(calls, results, strict=True):
+        assert_matches(call(a), expected)
+        with pytest.raises(cltile.SingularError, match="positive definite") as caught:
+            call(-a)
+        assert caught.value.causes == ["not_positive_definite"] * 2
 
 
 def test_svdvals(rng: Generator) -> None:

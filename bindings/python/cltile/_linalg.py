@@ -23,6 +23,7 @@ def inv(
     a: Array,
     *,
     out: Array = None,
+    positive_definite: bool = False,
     refine: bool = False,
     reports: Reports | None = None,
     check: bool | None = None,
@@ -33,7 +34,7 @@ def inv(
     (a,) = place.inputs(linalg_type, a)
     fields = new_fields(place, reports, batch_of("a", a, 2))
     inverse = place.result(a.shape, a.dtype, out)
-    _native.invert(place.native, a, inverse, fields, refine, place.waits(check))
+    _native.invert(place.native, a, inverse, fields, refine, positive_definite, place.waits(check))
     keep_fields(reports, fields)
     return place.deliver(inverse, out)
 
@@ -50,6 +51,7 @@ def solve(
     b: Array,
     *,
     out: Array = None,
+    positive_definite: bool = False,
     reports: Reports | None = None,
     check: bool | None = None,
     context: Context | None = None,
@@ -61,7 +63,7 @@ def solve(
     a = place.in_one_batch(a, batch, 2)
     fields = new_fields(place, reports, batch)
     x = place.result(shape, a.dtype, out)
-    _native.solve(place.native, a, b, x, fields, place.waits(check))
+    _native.solve(place.native, a, b, x, fields, positive_definite, place.waits(check))
     keep_fields(reports, fields)
     return place.deliver(x, out)
 
@@ -115,6 +117,7 @@ def _parts_as_columns(array: Array, b_rank: int) -> Array:
 
 def factor(
     a: Array,
+    positive_definite: bool = False,
     *,
     reports: Reports | None = None,
     check: bool | None = None,
@@ -124,7 +127,7 @@ def factor(
     place = place_of(context, a)
     (a,) = place.inputs(linalg_type, a)
     fields = new_fields(place, reports, batch_of("a", a, 2))
-    factors = _native.factor(place.native, a, fields, place.waits(check))
+    factors = _native.factor(place.native, a, fields, positive_definite, place.waits(check))
     keep_fields(reports, fields)
     return Factors(factors, place.context, a)
 
@@ -137,6 +140,7 @@ class SlogdetResult(NamedTuple):
 def slogdet(
     a: Array,
     *,
+    positive_definite: bool = False,
     check: bool | None = None,
     context: Context | None = None,
 ) -> SlogdetResult:
@@ -146,7 +150,7 @@ def slogdet(
     batch = batch_of("a", a, 2)
     sign, logarithm = place.empty(batch, a.dtype), place.empty(batch, real_type(a.dtype))
     try:
-        _native.determinant(place.native, a, sign, logarithm, place.waits(check))
+        _native.determinant(place.native, a, sign, logarithm, positive_definite, place.waits(check))
     except SingularError as error:
         if not {*error.causes} <= {"none", "singular", "not_finite"}:
             raise

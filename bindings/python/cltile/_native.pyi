@@ -76,16 +76,38 @@ def copy(context: Context, source: _Array, conjugate: bool, target: _Array, /) -
 def fill(context: Context, value: complex, a: _Array, /) -> None: ...
 def set_identity(context: Context, a: _Array, /) -> None: ...
 def invert(
-    context: Context, a: _Array, inverse: _Array, reports: _Array, refine: bool, wait: bool, /
+    context: Context,
+    a: _Array,
+    inverse: _Array,
+    reports: _Array,
+    refine: bool,
+    positive_definite: bool,
+    wait: bool,
+    /,
 ) -> None: ...
 def solve(
-    context: Context, a: _Array, b: _Array, x: _Array, reports: _Array, wait: bool, /
+    context: Context,
+    a: _Array,
+    b: _Array,
+    x: _Array,
+    reports: _Array,
+    positive_definite: bool,
+    wait: bool,
+    /,
 ) -> None: ...
 def solve_factored(
     context: Context, factors: Factors, b: _Array, x: _Array, reports: _Array, wait: bool, /
 ) -> None: ...
-def factor(context: Context, a: _Array, reports: _Array, wait: bool, /) -> Factors: ...
+def factor(
+    context: Context, a: _Array, reports: _Array, positive_definite: bool, wait: bool, /
+) -> Factors: ...
 def determinant(
-    context: Context, a: _Array, sign: _Array, logarithm: _Array, wait: bool, /
+    context: Context,
+    a: _Array,
+    sign: _Array,
+    logarithm: _Array,
+    positive_definite: bool,
+    wait: bool,
+    /,
 ) -> None: ...
 def singular_values(context: Context, a: _Array, values: _Array, wait: bool, /) -> None: ...

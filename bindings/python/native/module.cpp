@@ -38,7 +38,9 @@ void define_errors(py::module_& module) {
       .value("not_finite", Cause::not_finite)
       .value("overflow", Cause::overflow)
       .value("underflow", Cause::underflow)
-      .value("growing_pivots", Cause::growing_pivots);
+      .value("growing_pivots", Cause::growing_pivots)
+      .value("not_symmetric", Cause::not_symmetric)
+      .value("not_positive_definite", Cause::not_positive_definite);
   // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {

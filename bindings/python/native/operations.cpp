@@ -116,11 +116,13 @@ void call_set_identity(const Context& context, Array a) {
 }
 
 void call_invert(const Context& context, Array a, Array inverse, Array reports, bool refine,
-                 bool wait) {
+                 bool positive_definite, bool wait) {
   run(
       context, {{inverse, as_matrix, Use::write}, {a}, report_fields(reports)},
       [&](Views views, After after) {
-        const InvertOptions options{.refine = refine, .device_reports = views[2].buffer()};
+        const InvertOptions options{.refine = refine,
+                                    .device_reports = views[2].buffer(),
+                                    .positive_definite = positive_definite};
         if (!wait) return enqueue_invert(context, views[1], views[0], options, after);
         invert(context, views[1], views[0], options, after);
         return Event();
@@ -139,12 +141,14 @@ Event solve_system(const Context& context, const System& a, const View& b, const
 
 Axes axes_of_sides(Array b) { return rank_of(b) == 1 ? as_column : as_matrix; }
 
-void call_solve(const Context& context, Array a, Array b, Array x, Array reports, bool wait) {
+void call_solve(const Context& context, Array a, Array b, Array x, Array reports,
+                bool positive_definite, bool wait) {
   const Axes axes = axes_of_sides(b);
   run(
       context, {{x, axes, Use::write}, {b, axes}, report_fields(reports), {a}},
       [&](Views views, After after) {
-        const SolveOptions options{.device_reports = views[2].buffer()};
+        const SolveOptions options{.device_reports = views[2].buffer(),
+                                   .positive_definite = positive_definite};
         return solve_system(context, views[3], views[1], views[0], options, wait, after);
       },
       split_for(reports));
@@ -162,12 +166,14 @@ void call_solve_factored(const Context& context, const Factors& factors, Array b
       factors.batch() == 1 ? split_for(reports) : Split::refused);
 }
 
-Factors call_factor(const Context& context, Array a, Array reports, bool wait) {
+Factors call_factor(const Context& context, Array a, Array reports, bool positive_definite,
+                    bool wait) {
   std::optional<Factors> factors;
   run(
       context, {{a}, report_fields(reports)},
       [&](Views views, After after) {
-        const SolveOptions options{.device_reports = views[1].buffer()};
+        const SolveOptions options{.device_reports = views[1].buffer(),
+                                   .positive_definite = positive_definite};
         factors = (wait ? factor : enqueue_factor)(context, views[0], options, after);
         return factors->event();
       },
@@ -176,12 +182,14 @@ Factors call_factor(const Context& context, Array a, Array reports, bool wait) {
 }
 
 // An error comes after the download, because the rest of the batch has its determinants.
-void call_determinant(const Context& context, Array a, Array sign, Array logarithm, bool wait) {
+void call_determinant(const Context& context, Array a, Array sign, Array logarithm,
+                      bool positive_definite, bool wait) {
   std::exception_ptr failure;
   run(
       context, {{a}, {sign, as_element, Use::write}, {logarithm, as_element, Use::write}},
       [&](Views views, After after) {
-        const SolveOptions options{.log_abs_det = views[2], .det_sign = views[1]};
+        const SolveOptions options{
+            .positive_definite = positive_definite, .log_abs_det = views[2], .det_sign = views[1]};
         try {
           return (wait ? factor : enqueue_factor)(context, views[0], options, after).event();
         } catch (const SingularError&) {

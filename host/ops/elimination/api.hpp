@@ -13,6 +13,9 @@ struct Factors::Storage {
   AnyMatrix a;   ///< a copy, for residuals
   AnyMatrix lu;  ///< with the rows that pad it
   AnyMatrix states;
+  plan::Shape lu_shape;
+  abi::StateLayout layout;
+  bool definite;
   std::vector<Report> reports;
   Event event;
 };

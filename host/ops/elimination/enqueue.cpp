@@ -31,12 +31,13 @@ struct EliminationStep
   plan::EliminationPlan plan(const plan::Target& target) const {
     const LinearSystem own = system();
     return plan::plan_elimination(target, {own.a.type, goal, own.a.shape.rows, own.a.shape.batch,
-                                           own.b.shape.cols, gemm_by == GemmBy::clblast});
+                                           own.b.shape.cols, gemm_by == GemmBy::clblast, this->definite});
   }
 
   void launch(Call& call, const plan::EliminationPlan& plan) const {
     const auto nowhere = call.scratch(0);
-    const Outputs wanted = outputs != nullptr ? *outputs : Outputs{&nowhere};
+    Outputs wanted = outputs != nullptr ? *outputs : Outputs{&nowhere};
+    wanted.job.definite = this->definite ? 1 : 0;
     call.with_measured_scratch([&] {
       if (plan.goal != Goal::goal_factors) {
         launch_inversion(call, plan, system(), wanted, gemm_by);
@@ -56,18 +57,18 @@ struct EliminationStep
 }  // namespace
 
 void enqueue_inversion(Call& call, const Operand& a, const Operand& x, const Outputs& outputs) {
-  fallback::run(call, EliminationStep<Goal::goal_inverse>{{a, x}, &outputs});
+  fallback::run(call, EliminationStep<Goal::goal_inverse>{{a, x, outputs.job.definite != 0}, &outputs});
 }
 
 void enqueue_solution(Call& call, const LinearSystem& system, const Outputs& outputs) {
   fallback::run(call,
-                EliminationStep<Goal::goal_solution>{{system.a, system.b, system.x}, &outputs});
+                EliminationStep<Goal::goal_solution>{{system.a, system.b, system.x, outputs.job.definite != 0}, &outputs});
 }
 
 void enqueue_factored(Call& call, const LinearSystem& system, const StoredFactors& factors,
                       const Outputs& outputs) {
   fallback::run(call, EliminationStep<Goal::goal_factors>{
-                          {system.a, system.b, system.x}, &outputs, &factors});
+                          {system.a, system.b, system.x, outputs.job.definite != 0}, &outputs, &factors});
 }
 
 }  // namespace cltile::ops

@@ -21,8 +21,7 @@ struct Outputs {
   cl_mem device_reports = nullptr;
   Operand log_modulus{}, sign{};  ///< 1×1 for each matrix
   Operand scales{};               ///< n×2: of the rows, and of the columns
-  abi::EliminationJob job{{}, abi::Attempt::attempt_natural, abi::Attempt::attempt_last, 0, 0, 0,
-                          0};
+  abi::EliminationJob job{{}, abi::Attempt::attempt_natural, abi::Attempt::attempt_last, 0, 0, 0, 0, 0};
   /// If the caller will wait, this is set where the next attempt after growth is left to it.
   bool* host_retries = nullptr;
 
@@ -35,7 +34,7 @@ struct Outputs {
   }
 };
 
-/// L·U of the scaled matrices, and their states.
+/// L·U or L·D·Lᴴ of the scaled matrices, and their states.
 struct StoredFactors {
   Operand lu;
   cl_mem states;

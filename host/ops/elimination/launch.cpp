@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cltile/error.hpp>
 
+#include "host/ops/elimination/blocks.hpp"
+
 namespace cltile::ops {
 namespace {
 
@@ -10,159 +12,38 @@ using enum abi::EliminationStage;
 using abi::EliminationStage;
 using plan::Count;
 
-cl_int as_int(Count count) { return static_cast<cl_int>(count); }
-
-// What every launch is told of one run of matrices.
-struct Run {
-  Call& call;
-  const plan::EliminationPlan& plan;
-  LinearSystem system;
-  Operand work;
-  cl_mem states;
-  abi::StateLayout layout;
-  Outputs outputs;
-  GemmBy gemm_by;
-
-  Count n() const { return system.a.shape.rows; }
-  Count batch() const { return system.a.shape.batch; }
-  bool inverts() const { return plan.goal != plan::Goal::goal_factors; }
-
-  void launch(plan::Launch launch, Count groups, const runtime::Lease& workspace,
-              const abi::Stages& stages) const {
-    launch.groups = groups;
-    abi::EliminationJob job = outputs.job;
-    job.goal = plan.goal;
-    call.launch(abi::elimination, launch, system.a, system.b, system.x, work, outputs.log_modulus,
-                outputs.sign, outputs.scales, *outputs.reports, outputs.device_reports, states,
-                layout, workspace, job, stages);
-  }
-
-  void launch_whole(const runtime::Lease& workspace) const {
-    launch(plan.whole, plan::divide_up(batch(), plan.group_items), workspace,
-           {{}, {}, 1, as_int(plan.rounds), 0, as_int(plan.block_width), 0});
-  }
-
-  void launch_stage(EliminationStage stage, const runtime::Lease& workspace,
-                    Count column = 0) const {
-    const bool is_serial =
-        stage == stage_choose || stage == stage_draw || stage == stage_assess || column < 0;
-    // On a GPU, each group needs a column of the workspace to unscale its rows.
-    const Count most = stage == stage_unscale ? plan.block_width : plan.stages.groups;
-    const Count groups = is_serial ? 1 : std::min(plan.stages.groups, most);
-    launch(plan.stages, groups * batch(), workspace,
-           {stage, stage, as_int(groups), 0, as_int(column), as_int(plan.block_width), 0});
-  }
-
-  void launch_stages(EliminationStage first, EliminationStage last,
-                     const runtime::Lease& workspace) const {
-    for (auto stage = static_cast<int>(first); stage <= static_cast<int>(last); ++stage) {
-      launch_stage(static_cast<EliminationStage>(stage), workspace);
-    }
-  }
-};
-
-// Swaps `rows` as the block that starts at step `first` did, and solves their pivot rows.
-void solve_pivot_rows(const Run& run, const Operand& block, const Operand& rows,
-                      const Operand& forward, Count first, Count own_column) {
-  const Count count = block.shape.cols;
-  plan::Launch launch = run.plan.pivot_rows;
-  launch.groups = run.batch() * plan::divide_up(rows.shape.cols, run.plan.pivot_rows_span);
-  run.call.launch(abi::solve_pivot_rows, launch, block.block(0, 0, count, count), rows, forward,
-                  run.states, run.layout, {as_int(first), as_int(own_column)});
+runtime::Lease stages_workspace(const EliminationRun& run) {
+  const Count elements = run.batch() * run.n() * workspace_columns(run);
+  return run.call.scratch(run.is_over_gemm() ? elements * static_cast<Count>(size_of(run.work.type)) : run.plan.workspace_bytes);
 }
 
-// One step of LU. `rows` starts at the pivot row of step `first`, and has `count` factored columns
-// from `own_column` on.
-void update_around(const Run& run, const Operand& rows, Count first, Count own_column,
-                   Count count) {
-  if (rows.shape.cols == count) return;
-  solve_pivot_rows(run, rows.block(0, own_column, count, count), rows, {}, first, own_column);
-  const Count right = own_column + count;
-  const Count height = rows.shape.rows - count;
-  const Count width = rows.shape.cols - right;
-  enqueue_gemm(run.call, -1, rows.block(count, own_column, height, count),
-               rows.block(0, right, count, width), 1, rows.block(count, right, height, width),
-               run.gemm_by);
-}
-
-// L·U of a block that starts at the pivot row of step `first`, a panel at a time.
-void factor_block(const Run& run, const Operand& block, Count first) {
-  plan::Launch launch = run.plan.panel;
-  launch.groups = run.batch();
-  for (Count done = 0; done < block.shape.cols; done += run.plan.panel_width) {
-    const Count count = std::min(run.plan.panel_width, block.shape.cols - done);
-    const Operand rows = block.block(done, 0, block.shape.rows - done, block.shape.cols);
-    run.call.launch(abi::factor_panel, launch, rows.block(0, done, rows.shape.rows, count),
-                    run.states, run.layout, {as_int(first + done), as_int(run.n() - first - done)});
-    update_around(run, rows, first + done, done, count);
-  }
-}
-
-void factor_in_blocks(const Run& run) {
-  const Count n = run.n();
-  for (Count first = 0; first < n; first += run.plan.block_width) {
-    const Count count = std::min(run.plan.block_width, n - first);
-    const Operand rows = run.work.block(first, 0, n - first, n);
-    factor_block(run, rows.block(0, first, n - first, count), first);
-    update_around(run, rows, first, first, count);
-  }
-}
-
-// Blocked Gauss–Jordan. A block is factored apart, with the rows above its pivots moved to the end.
-void invert_in_blocks(const Run& run, const runtime::Lease& workspace) {
-  const Count n = run.n();
-  const Type type = run.work.type;
-  Operand blocks{workspace.buffer(), type,
-                 plan::Shape::column_major(n, run.plan.block_width, run.batch())};
-  blocks.shape.offset = workspace.offset() / static_cast<Count>(size_of(type));
-  const auto solved = run.call.scratch_matrix(type, n, run.plan.block_width, run.batch());
-  for (Count first = 0; first < n; first += run.plan.block_width) {
-    const Count count = std::min(run.plan.block_width, n - first);
-    const Count below = n - first - count;
-    const Operand block = blocks.block(0, 0, n, count);
-    const Operand forward = solved.operand().block(0, 0, n, count).transposed();
-    run.launch_stage(stage_eliminate, workspace, first);
-    factor_block(run, block, first);
-    solve_pivot_rows(run, block, run.work.block(first, 0, n - first, n), forward, first, first);
-    enqueue_gemm(run.call, -1, block.block(count, 0, below, count), forward, 1,
-                 run.work.block(first + count, 0, below, n), run.gemm_by);
-    enqueue_gemm(run.call, -1, block.block(count + below, 0, first, count), forward, 1,
-                 run.work.block(0, 0, first, n), run.gemm_by);
-  }
-}
-
-void eliminate_in_stages(const Run& run, const runtime::Lease& workspace) {
+void eliminate_in_stages(const EliminationRun& run, const runtime::Lease& workspace) {
   run.launch_stages(stage_maxima, stage_load, workspace);
-  if (run.plan.panel.groups == 0) {
-    for (Count first = -run.plan.block_width; first < run.n(); first += run.plan.block_width) {
-      run.launch_stage(stage_eliminate, workspace, first);
-    }
-  } else if (run.inverts()) {
-    invert_in_blocks(run, workspace);
-  } else {
-    factor_in_blocks(run);
+  if (run.is_over_gemm()) return eliminate_over_gemm(run, workspace);
+  // The last panel of a Cholesky factorisation has nothing left to update.
+  const Count end = run.n() - (run.is_definite() ? run.plan.block_width : 0);
+  for (Count first = -run.plan.block_width; first < end; first += run.plan.block_width) {
+    run.launch_stage(stage_eliminate, workspace, first);
   }
+  if (run.is_definite() && run.inverts()) run.launch_stages(stage_invert_factor, stage_multiply, workspace);
 }
 
 // A GPU swaps rows fastest where they are contiguous, and a CPU updates columns so.
-void invert_in_stages(Run run) {
-  const bool by_rows = run.plan.panel.groups > 0;
+void invert_in_stages(EliminationRun run) {
   const Operand& x = run.system.x;
-  const bool transposes = x.shape.rows > 1 && x.shape.runs_along_rows() != by_rows;
+  const bool transposes = x.shape.rows > 1 && x.shape.runs_along_rows() != run.is_over_gemm();
   run.work = transposes ? x.transposed() : x;
-  const Count block_bytes = run.n() * run.plan.block_width * static_cast<Count>(size_of(x.type));
-  const auto workspace =
-      run.call.scratch(by_rows ? run.batch() * block_bytes : run.plan.workspace_bytes);
+  const auto workspace = stages_workspace(run);
   eliminate_in_stages(run, workspace);
-  run.launch_stages(stage_draw, stage_unscale, workspace);
+  run.launch_stages(run.is_definite() ? stage_mirror : stage_draw, stage_unscale, workspace);
   if (run.outputs.job.first_attempt == abi::Attempt::attempt_reversed)
     run.launch_stage(stage_reverse, workspace);
-  if (transposes) run.launch_stage(stage_transpose, workspace);
+  if (transposes && (!run.is_definite() || is_complex(x.type))) run.launch_stage(stage_transpose, workspace);
 }
 
 // The stages of elimination/substitute.cl from `first` to the report. With no X, that is the
 // factors'.
-void substitute(const Run& run, EliminationStage first, EliminationStage last) {
+void substitute(const EliminationRun& run, EliminationStage first, EliminationStage last) {
   const plan::SubstitutionPlan& plan = run.plan.substitution;
   const Count parts = run.system.x.empty() ? 0 : plan.launch.groups;
   const Count slots = plan::divide_up(run.batch(), plan.rounds);
@@ -193,8 +74,8 @@ void for_each_run(Count batch, Count items, const Body& body) {
   for (Count first = 0; first < batch; first += items) body(first, std::min(items, batch - first));
 }
 
-void factor_run(Run run) {
-  const auto workspace = run.call.scratch(run.plan.workspace_bytes);
+void factor_run(EliminationRun run) {
+  const auto workspace = stages_workspace(run);
   if (run.plan.whole.groups > 0) return run.launch_whole(workspace);
   run.work = run.work.block(0, 0, run.n(), run.n());
   eliminate_in_stages(run, workspace);
@@ -217,7 +98,7 @@ void launch_inversion(Call& call, const plan::EliminationPlan& plan, const Linea
       type, keeps_copy ? plan::Shape::column_major(n, n, plan.items) : plan.work);
 
   for_each_run(system.x.shape.batch, plan.items, [&](Count first, Count count) {
-    Run run{call,
+    EliminationRun run{call,
             plan,
             system.items(first, count),
             work.operand(),
@@ -246,7 +127,7 @@ void launch_factored(Call& call, const plan::EliminationPlan& plan, const Linear
   const Count n = system.a.shape.rows;
   const auto run_of = [&](Count first, Count count) {
     const StoredFactors own = factors.items(first, count);
-    return Run{call,
+    return EliminationRun{call,
                plan,
                system.items(first, count),
                own.lu,
@@ -256,7 +137,7 @@ void launch_factored(Call& call, const plan::EliminationPlan& plan, const Linear
                                  : for_one_attempt(outputs.items(first, count)),
                gemm_by};
   };
-  const auto unpadded = [&](Run run) {
+  const auto unpadded = [&](EliminationRun run) {
     run.work = run.work.block(0, 0, n, n);
     return run;
   };

@@ -14,9 +14,9 @@ Target for_gpu_kernels(Target target) {
   return target;
 }
 
-std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool solves) {
+std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool solves, bool definite = false) {
   if (is_storage_only(type)) return {};
-  return elimination_planner(target).kernels(target, type, solves);
+  return elimination_planner(target).kernels(target, type, solves, definite);
 }
 
 }  // namespace
@@ -60,6 +60,10 @@ std::vector<KernelSpec> invert_kernels(const Target& target, Type type) {
 
 std::vector<KernelSpec> solve_kernels(const Target& target, Type type) {
   return elimination_kernels(target, type, true);
+}
+
+std::vector<KernelSpec> definite_kernels(const Target& target, Type type) {
+  return elimination_kernels(target, type, true, true);
 }
 
 }  // namespace cltile::plan

@@ -20,6 +20,7 @@ struct EliminationProblem {
   /// Takes the blocked method of GPUs at any size and on any device, because its products are
   /// gemm's.
   bool over_gemm = false;
+  bool definite = false;  ///< whether A is Hermitian positive definite
 };
 
 /// Solving with factors, and judging them.
@@ -37,6 +38,7 @@ struct EliminationPlan {
   Count items = 1;  ///< the matrices that go through together
   Count block_width = 0;
   Count workspace_bytes = 0;
+  Count workspace_panels = 0;  ///< on a CPU
 
   /// One launch from start to end, with the groups for `items` matrices.
   Launch whole{};
@@ -69,11 +71,13 @@ Shape factors_shape(const Target& target, Type type, Count n, Count batch);
 /// Every kernel that a plan can choose, apart from gemm's. `solve_kernels` also serve `factor`.
 std::vector<KernelSpec> invert_kernels(const Target& target, Type type);
 std::vector<KernelSpec> solve_kernels(const Target& target, Type type);
+/// Those of all three, for a positive definite matrix.
+std::vector<KernelSpec> definite_kernels(const Target& target, Type type);
 
 /// What plan_cpu.cpp and plan_gpu.cpp each provide.
 struct EliminationPlanner {
   EliminationPlan (*plan)(const Target&, const EliminationProblem&);
-  std::vector<KernelSpec> (*kernels)(const Target&, Type, bool solves);
+  std::vector<KernelSpec> (*kernels)(const Target&, Type, bool solves, bool definite);
   /// The rows that a work matrix in scratch memory is padded to a multiple of.
   Count (*row_unit)(const Target&, Type);
 };
@@ -85,6 +89,9 @@ inline constexpr Count elimination_scratch_goal = 64 * mebibyte;
 /// A kernel with the -D options of numbers.cl and results.cl.
 KernelSpec elimination_kernel(const Target& target, Type type, std::string_view file,
                               std::string_view name, Count width, Count group_size);
+inline KernelSpec definite_if(bool definite, const KernelSpec& kernel) {
+  return definite ? kernel.with({{"DEFINITE", 1}}) : kernel;
+}
 /// The scratch memory that each matrix takes for its factors and their state.
 Count factors_bytes(const Target& target, Type type, Count n);
 

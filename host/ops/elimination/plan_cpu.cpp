@@ -58,11 +58,10 @@ Count cpu_panel_width(const Target& target, Type type, Count n, Count cores) {
   return std::max<Count>(std::min(std::max<Count>(n / (5 * cores), 48), widest) / band, 1) * band;
 }
 
-Count cpu_workspace_bytes(const Target& target, const EliminationProblem& problem, Count width,
-                          Count panels, Count groups) {
+Count cpu_workspace_bytes(const Target& target, const EliminationProblem& problem, const EliminationPlan& plan) {
   const RegisterTile tile = register_tile(target, problem.type);
-  return abi::cpu_elimination_workspace(problem.n, width, tile.rows(), tile.columns, tile.width,
-                                        target.element_bytes(problem.type), panels, groups)
+  return abi::cpu_elimination_workspace(problem.n, plan.block_width, tile.rows(), tile.columns, tile.width,
+                                        target.element_bytes(problem.type), plan.workspace_panels, plan.whole.groups + plan.stages.groups)
       .size;
 }
 
@@ -87,7 +86,7 @@ EliminationPlan plan_in_lanes(const Target& target, const EliminationProblem& pr
   const Count rounds = cpu_rounds(target, runs, runs * problem.n * problem.n / 256);
   return {.goal = problem.goal,
           .items = problem.batch,
-          .whole = {lanes_kernel(target, problem.type, problem.n), divide_up(runs, rounds)},
+          .whole = {definite_if(problem.definite, lanes_kernel(target, problem.type, problem.n)), divide_up(runs, rounds)},
           .rounds = rounds,
           .group_items = rounds * width};
 }
@@ -109,6 +108,7 @@ EliminationPlan plan_cpu_elimination(const Target& target, const EliminationProb
   const Count bytes = factors_bytes(target, type, n);
   const bool keeps_cores_busy = problem.batch >= cores && bytes * cores <= elimination_scratch_goal;
   const Count most_bytes = keeps_cores_busy ? 2 * mebibyte : (factors ? 640 : 320) * kibibyte;
+  const KernelSpec kernel = definite_if(problem.definite, blocks_kernel(target, type));
   if (bytes <= most_bytes) {
     plan.items = factors ? std::clamp<Count>(elimination_scratch_goal / bytes, 1, problem.batch)
                          : problem.batch;
@@ -116,25 +116,26 @@ EliminationPlan plan_cpu_elimination(const Target& target, const EliminationProb
     plan.rounds = plan.group_items =
         cpu_rounds(target, plan.items, elimination_scratch_goal / bytes);
     const Count groups = divide_up(plan.items, plan.rounds);
-    plan.whole = {blocks_kernel(target, type), groups};
-    plan.workspace_bytes = cpu_workspace_bytes(target, problem, plan.block_width, groups, groups);
+    plan.whole = {kernel, groups};
+    plan.workspace_panels = groups;
     if (!factors) plan.work = factors_shape(target, type, n, groups);
   } else {
     plan.block_width = cpu_panel_width(target, type, n, cores);
-    plan.stages = {blocks_kernel(target, type), std::min(cores, divide_up(n, plan.block_width))};
-    plan.workspace_bytes =
-        cpu_workspace_bytes(target, problem, plan.block_width, 2, plan.stages.groups);
+    plan.stages = {kernel, std::min(cores, divide_up(n, plan.block_width))};
+    plan.workspace_panels = std::max<Count>(problem.definite && !factors ? plan.stages.groups : 0, 2);
   }
+  plan.workspace_bytes = cpu_workspace_bytes(target, problem, plan);
   if (factors) plan.substitution = plan_cpu_substitution(target, problem, plan.items);
   return plan;
 }
 
-std::vector<KernelSpec> cpu_elimination_kernels(const Target& target, Type type, bool solves) {
+std::vector<KernelSpec> cpu_elimination_kernels(const Target& target, Type type, bool solves, bool definite) {
   std::vector kernels{blocks_kernel(target, type)};
   if (largest_in_lanes(target, type) > 0) {
     kernels.push_back(lanes_kernel(target, type, 1));
     for (const Count n : unrolled_sides) kernels.push_back(lanes_kernel(target, type, n));
   }
+  for (KernelSpec& kernel : kernels) kernel = definite_if(definite, kernel);
   if (solves) kernels.push_back(cpu_substitution_kernel(target, type));
   return kernels;
 }

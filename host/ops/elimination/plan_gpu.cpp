@@ -61,16 +61,16 @@ std::optional<SmallClass> small_class(const Target& target, Type type, Count sid
 
 constexpr Count small_sides[] = {4, 8, 16, 32, 64, 128};
 
-KernelSpec small_kernel(Target target, Type type, const SmallClass& size) {
+KernelSpec small_kernel(Target target, Type type, const SmallClass& size, bool definite) {
   const Count side = size.grid.down;
   // The narrowest sub-groups leave a work-item the most registers.
   const Count lanes = has_subgroup_size(*target.facts, 8) ? 8 : 16;
-  const bool shuffles = target.family == Kernels::subgroup && words_in(target, type) == 1 &&
+  const bool shuffles = !definite && target.family == Kernels::subgroup && words_in(target, type) == 1 &&
                         side <= lanes && side * size.teams % lanes == 0;
   if (shuffles) target.simd = lanes;
-  return size.grid
-      .applied_to(elimination_kernel(target, type, "elimination/gpu/small.cl",
-                                     "eliminate_in_registers", 1, size.grid.team() * size.teams))
+  const KernelSpec kernel = elimination_kernel(target, type, "elimination/gpu/small.cl",
+                                     "eliminate_in_registers", 1, size.grid.team() * size.teams);
+  return size.grid.applied_to(definite_if(definite, kernel))
       .with({{"HELD", size.is_held ? side : 0}, {"SHUFFLES", shuffles}});
 }
 
@@ -104,15 +104,16 @@ Count pivot_rows_chunk(const Target& target, Type type) {
   return words_in(target, type) <= 2 ? 8 : 4;
 }
 
-KernelSpec pivot_rows_kernel(const Target& target, Type type) {
-  return elimination_kernel(target, type, "elimination/gpu/pivot_rows.cl", "solve_pivot_rows", 1,
-                            target.group_size(256))
+KernelSpec pivot_rows_kernel(const Target& target, Type type, bool definite) {
+  const auto* file = definite ? "elimination/gpu/definite_rows.cl" : "elimination/gpu/pivot_rows.cl";
+  const auto* name = definite ? "solve_definite_rows" : "solve_pivot_rows";
+  return definite_if(definite, elimination_kernel(target, type, file, name, 1, target.group_size(256)))
       .with({{"SPAN", pivot_rows_span(target)}, {"CHUNK", pivot_rows_chunk(target, type)}});
 }
 
-KernelSpec stages_kernel(const Target& target, Type type) {
-  return elimination_kernel(target, type, "elimination/gpu/large.cl", "run_stages", 1,
-                            target.group_size(256))
+KernelSpec stages_kernel(const Target& target, Type type, bool definite) {
+  return definite_if(definite, elimination_kernel(target, type, "elimination/gpu/large.cl", "run_stages", 1,
+                            target.group_size(256)))
       .with({{"CREW", target.group_size(16)}});
 }
 
@@ -149,7 +150,7 @@ std::optional<EliminationPlan> plan_small(const Target& target, const Eliminatio
     plan.items = std::min(elimination_scratch_goal / bytes, problem.batch);
     plan.work = Shape::column_major(problem.n, problem.n, round_up(plan.items, size->teams));
   }
-  const KernelSpec kernel = small_kernel(target, problem.type, *size);
+  const KernelSpec kernel = small_kernel(target, problem.type, *size, problem.definite);
   const auto work = static_cast<double>(size->teams * *side * *side * (*side + 16 * problem.sides));
   plan.whole = {kernel, divide_up(plan.items, size->teams),
                 groups_at_once(target, problem.type, kernel, work)};
@@ -172,6 +173,20 @@ SubstitutionPlan plan_gpu_substitution(const Target& target, const EliminationPr
           .group_bytes = bytes};
 }
 
+// Narrows the plan's blocks where that pays.
+void plan_panels(const Target& target, Type type, Count n, EliminationPlan& plan) {
+  const std::vector<RegisterGrid> grids = panel_grids(target, type);
+  const auto grid = std::ranges::find_if(
+      grids, [&](const RegisterGrid& each) { return n <= each.down * each.rows; });
+  const bool fits = grid != grids.end();
+  plan.panel = {fits ? panel_kernel(target, type, *grid) : tall_panel_kernel(target, type), 1};
+  plan.panel_width = std::min(fits ? grid->across * grid->segment : 8, plan.block_width);
+  // Wide blocks keep gemm efficient once the matrix has outgrown the cache, but take more launches.
+  if (n * n * static_cast<Count>(size_of(type)) <= mebibyte && plan.panel_width >= 16) {
+    plan.block_width = plan.panel_width;
+  }
+}
+
 EliminationPlan plan_gpu_elimination(const Target& target, const EliminationProblem& problem) {
   if (const auto small = plan_small(target, problem)) return *small;
   const Type type = problem.type;
@@ -179,40 +194,33 @@ EliminationPlan plan_gpu_elimination(const Target& target, const EliminationProb
   const bool inverts = problem.goal == Goal::goal_inverse;
   EliminationPlan plan{.goal = inverts ? Goal::goal_inverse : Goal::goal_factors};
 
-  plan.pivot_rows = {pivot_rows_kernel(target, type), 1};
+  plan.pivot_rows = {pivot_rows_kernel(target, type, problem.definite), 1};
   plan.pivot_rows_span = pivot_rows_span(target);
-  const Count widest =
+  plan.block_width =
       plan.pivot_rows.kernel.group_size() / plan.pivot_rows_span * pivot_rows_chunk(target, type);
-  const std::vector<RegisterGrid> grids = panel_grids(target, type);
-  const auto grid = std::ranges::find_if(
-      grids, [&](const RegisterGrid& each) { return n <= each.down * each.rows; });
-  const bool fits = grid != grids.end();
-  plan.panel = {fits ? panel_kernel(target, type, *grid) : tall_panel_kernel(target, type), 1};
-  plan.panel_width = std::min(fits ? grid->across * grid->segment : 8, widest);
-  // Wide blocks keep gemm efficient once the matrix has outgrown the cache, but take more launches.
-  const bool is_cached =
-      n * n * static_cast<Count>(size_of(type)) <= mebibyte && plan.panel_width >= 16;
-  plan.block_width = std::min(is_cached ? plan.panel_width : widest, n);
+  if (!problem.definite) plan_panels(target, type, n, plan);
+  plan.block_width = std::min(plan.block_width, n);
 
-  const KernelSpec stages = stages_kernel(target, type);
+  const KernelSpec stages = stages_kernel(target, type, problem.definite);
   plan.stages = {stages, divide_up(n, stages.group_size() / target.group_size(16))};
   const Count block_bytes = n * plan.block_width * static_cast<Count>(size_of(type));
   if (!inverts) plan.substitution = plan_gpu_substitution(target, problem);
   // An inverse in place also keeps a copy of A.
-  const Count item_bytes = factors_bytes(target, type, n) + 2 * block_bytes +
+  const Count item_bytes = factors_bytes(target, type, n) + 3 * block_bytes +
                            plan.substitution.launch.groups * plan.substitution.group_bytes;
   plan.items = std::clamp<Count>(elimination_scratch_goal / item_bytes, 1, problem.batch);
   return plan;
 }
 
-std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type, bool solves) {
-  std::vector kernels{stages_kernel(target, type), pivot_rows_kernel(target, type),
-                      tall_panel_kernel(target, type)};
-  for (const RegisterGrid& grid : panel_grids(target, type))
-    kernels.push_back(panel_kernel(target, type, grid));
+std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type, bool solves, bool definite) {
+  std::vector kernels{stages_kernel(target, type, definite), pivot_rows_kernel(target, type, definite)};
+  if (!definite) {
+    kernels.push_back(tall_panel_kernel(target, type));
+    for (const RegisterGrid& grid : panel_grids(target, type)) kernels.push_back(panel_kernel(target, type, grid));
+  }
   for (const Count side : small_sides) {
     if (const auto size = small_class(target, type, side))
-      kernels.push_back(small_kernel(target, type, *size));
+      kernels.push_back(small_kernel(target, type, *size, definite));
   }
   if (solves) {
     for (const Count n : {1, 65}) kernels.push_back(gpu_substitution_kernel(target, type, n));

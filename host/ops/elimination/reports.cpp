@@ -33,6 +33,10 @@ std::string explain(Failure failure, const Report& report, Type type) {
       return "the matrix is not finite: it holds a NaN or an infinity";
     case Failure::failure_growth:
       return fmt::format("growing pivots leave no correct digit in {}", name_of(type));
+    case Failure::failure_not_symmetric:
+      return fmt::format("the matrix is not {}, so it is not positive definite", is_complex(type) ? "Hermitian" : "symmetric");
+    case Failure::failure_not_definite:
+      return fmt::format("the matrix is not positive definite in {}: the pivot of step {} is not positive", name_of(type), report.info);
     default:
       return fmt::format(
           "the matrix is singular in {}: no digit of the result would be correct "
@@ -49,6 +53,8 @@ Cause cause_of(Failure failure) {
     case Failure::failure_a_not_finite:
     case Failure::failure_b_not_finite: return Cause::not_finite;
     case Failure::failure_growth: return Cause::growing_pivots;
+    case Failure::failure_not_symmetric: return Cause::not_symmetric;
+    case Failure::failure_not_definite: return Cause::not_positive_definite;
     default: return Cause::singular;
   }
 }
@@ -110,6 +116,7 @@ Checked one_for_each(const Checks& checks, std::string_view name, const View& vi
 Reporter::Reporter(const Checks& checks, const SolveOptions& options, Type type, plan::Count n,
                    plan::Count batch, std::initializer_list<const Checked*> operands)
     : checks_(checks), type_(type), n_(n), batch_(batch) {
+  outputs_.job.definite = options.positive_definite ? 1 : 0;
   std::vector<Checked> own;
   if (cl_mem buffer = options.device_reports.get()) {
     const View fields(buffer, Type::float32, row_major, static_cast<std::size_t>(batch),

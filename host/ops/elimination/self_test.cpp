@@ -8,14 +8,14 @@ Extents Inversion::extents() const { return {.rows = x.shape.rows, .batch = x.sh
 
 Inversion Inversion::resized(const Extents& extents) const {
   return {sample_input(a, extents.rows, extents.rows, extents.batch),
-          sample_input(x, extents.rows, extents.rows, extents.batch)};
+          sample_input(x, extents.rows, extents.rows, extents.batch), definite};
 }
 
 KnownAnswer Inversion::set_up(SelfTest& test) {
-  const RotatedMatrix matrix(a);
+  const InvertibleMatrix matrix(a, definite);
   test.supply(a, matrix);
   test.supply(x, Pattern(x, output_period));
-  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+  return {x, std::bind_front(&InvertibleMatrix::inverse, matrix), elimination_slack};
 }
 
 // A factorisation has no right-hand side, but its sample needs one to show the factors.
@@ -27,13 +27,13 @@ Solution Solution::resized(const Extents& extents) const {
   const auto tight = plan::Shape::column_major(extents.rows, extents.cols, extents.batch);
   return {sample_input(a, extents.rows, extents.rows, extents.batch),
           {nullptr, type(), tight},
-          {nullptr, type(), tight}};
+          {nullptr, type(), tight}, definite};
 }
 
 // B is made of columns of the identity, so X is made of columns of the inverse.
 KnownAnswer Solution::set_up(SelfTest& test) {
   const plan::Count n = a.shape.rows;
-  const RotatedMatrix matrix(a);
+  const InvertibleMatrix matrix(a, definite);
   test.supply(a, matrix);
   test.supply(b, [&](plan::Count, plan::Count row, plan::Count col) {
     return Value(row == 3 * col % n ? 1 : 0);

@@ -7,14 +7,16 @@
 
 namespace cltile::fallback {
 
-// I + u·vᵀ with its rows rotated, so that every step of an elimination must pivot. v is small
-// enough to keep it well conditioned, and Sherman and Morrison's formula gives its inverse.
-class RotatedMatrix {
+// I + u·vᴴ, where v is small enough to keep it well conditioned. Sherman and Morrison's formula
+// gives its inverse. If it is definite, v is a multiple of u. Otherwise its rows are rotated, so that
+// every step of an elimination must pivot.
+class InvertibleMatrix {
  public:
-  explicit RotatedMatrix(const runtime::Operand& a)
+  InvertibleMatrix(const runtime::Operand& a, bool definite)
       : n_(a.shape.rows),
+        rotation_(definite ? 0 : 1),
         u_(left_pattern(a)),
-        v_(a, right_period, 1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n_))),
+        v_(a, definite ? left_period : right_period, 1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n_))),
         denominators_(a.shape.batch, 1) {
     for (plan::Count item = 0; item < a.shape.batch; ++item) {
       for (plan::Count i = 0; i < n_; ++i) denominators_[item] += outer(item, i, i);
@@ -22,20 +24,20 @@ class RotatedMatrix {
   }
 
   Value operator()(plan::Count item, plan::Count row, plan::Count col) const {
-    const plan::Count unrotated = (row + 1) % n_;
+    const plan::Count unrotated = (row + rotation_) % n_;
     return (unrotated == col ? 1.0 : 0.0) + outer(item, unrotated, col);
   }
   Value inverse(plan::Count item, plan::Count row, plan::Count col) const {
-    const plan::Count unrotated = (col + 1) % n_;
+    const plan::Count unrotated = (col + rotation_) % n_;
     return (row == unrotated ? 1.0 : 0.0) - outer(item, row, unrotated) / denominators_[item];
   }
 
  private:
   Value outer(plan::Count item, plan::Count row, plan::Count col) const {
-    return u_(item, row, 0) * v_(item, col, 0);
+    return u_(item, row, 0) * conj(v_(item, col, 0));
   }
 
-  plan::Count n_;
+  plan::Count n_, rotation_;
   Pattern u_, v_;
   std::vector<Value> denominators_;
 };
@@ -44,6 +46,7 @@ class RotatedMatrix {
 struct Inversion {
   static constexpr std::string_view name = "invert";
   runtime::Operand a, x;
+  bool definite = false;
 
   Type type() const { return x.type; }
   Extents extents() const;
@@ -55,6 +58,7 @@ struct Inversion {
 struct Solution {
   static constexpr std::string_view name = "solve";
   runtime::Operand a, b, x;
+  bool definite = false;
 
   Type type() const { return x.type; }
   Extents extents() const;

@@ -19,6 +19,7 @@ typedef struct {
   size_t size;
   int refine;            /* improve the inverse by Newton steps */
   cl_mem device_reports; /* receives a cltile_device_report per matrix */
+  int positive_definite; /* A is symmetric or Hermitian positive definite; any other fails */
   /* With an element per matrix: log|det A| in A's real type, and det A / |det A| in A's type. */
   const cltile_vector* log_abs_det;
   const cltile_vector* det_sign;

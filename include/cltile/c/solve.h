@@ -12,6 +12,7 @@ extern "C" {
 typedef struct {
   size_t size;
   cl_mem device_reports;
+  int positive_definite;
   const cltile_vector* log_abs_det;
   const cltile_vector* det_sign;
 } cltile_solve_options;

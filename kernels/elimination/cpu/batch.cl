@@ -11,6 +11,7 @@
 #define STATE_IS_GLOBAL 0
 #define TEAM 1
 #define CREW 1
+#include "elimination/cholesky.cl"
 #include "elimination/cpu/lanes.cl"
 #include "elimination/equilibrate.cl"
 #include "elimination/inverse.cl"
@@ -71,7 +72,7 @@ OUTLINE void gather(Grid a, Lanes from, int count) {
 
 OUTLINE void load_scaled(const System* RESTRICT system) {
   const int n = order_of(system);
-  FOR(i, n) FOR(j, n) { row_of(system, i)[j] = scaled_cells(system, i, j); }
+  FOR(i, n) FOR(j, DEFINITE ? i + 1 : n) { row_of(system, i)[j] = scaled_cells(system, i, j); }
 }
 
 // X = C·X̂·R. A lane that is not `wanted` leaves its matrix alone.
@@ -145,7 +146,8 @@ KERNEL eliminate_in_lanes(ELIMINATION_PARAMETERS) {
                    {(real*)size_vectors, (real*)elements, (int*)indices, n},
                    n,
                    {a, pitch, 1},
-                   {work, pitch, 1}};
+                   {work, pitch, 1},
+                   .definite = DEFINITE};
 
   const int begin = get_global_id(0) * stages.rounds * WIDTH;
   const int end = begin + min(stages.rounds * WIDTH, a_shape.batch - begin);
@@ -162,7 +164,12 @@ KERNEL eliminate_in_lanes(ELIMINATION_PARAMETERS) {
              system.matrices);
       equilibrate(&system);
       load_scaled(&system);
-      eliminate_lanes(&system, ahead);
+      if (DEFINITE) {
+        FOR(i, n)((int_v*)origins_of(system.state))[i] = ((int_v*)system.state.steps)[i] = i;
+        invert_in_tiles(&system, system.work);
+      } else {
+        eliminate_lanes(&system, ahead);
+      }
 
       Assessment assessment;
       probe_and_assess(&system, job.goal, attempt, wanted, &assessment);

@@ -1,4 +1,4 @@
-// Blocked Gauss–Jordan elimination, or LU factorisation, on a CPU. A work-group is one work-item.
+// Blocked Gauss–Jordan elimination, or LU or Cholesky factorisation, on a CPU. A work-group is one work-item.
 //
 // A matrix that fits the cache is one work-item's from start to end. A larger one takes a launch
 // for each stage, and one for each panel. There the work-items take blocks of columns until none
@@ -12,22 +12,20 @@
 #define HELD 0
 #define TEAM 1
 #define CREW 1
-#include "elimination/cpu/update.cl"
+#include "elimination/cpu/definite.cl"
 #include "elimination/stages.cl"
 
 typedef struct {
   Matrix work;  // with any rows that pad it
   State state;
   int n, width;
-  bool inverts;
+  bool inverts;  // by Gauss–Jordan
   __global real* pivot_rows;
 } Blocks;
 
 // An inverse keeps the multipliers in the panel alone, and starts these columns afresh.
 STAGE void take_panel(Blocks blocks, Panel panel) {
-  Matrix columns = block(blocks.work, 0, panel.first, blocks.work.rows, panel.count);
-  columns.row_step = 1;
-  columns.conjugate = false;
+  const Matrix columns = contiguous(block(blocks.work, 0, panel.first, blocks.work.rows, panel.count));
   const int top = panel.top / TILE_ROWS * TILE_ROWS;
   for (int col = 0; col < divide_up(panel.count, COLUMNS) * COLUMNS; ++col) {
     for (int row = top; row < panel.slivers * TILE_ROWS; row += WIDTH) {
@@ -60,21 +58,26 @@ STAGE void swap_in_finished_columns(Blocks blocks, int left) {
 // The blocks that a panel has work for. They are counted from the one after it.
 INLINE int blocks_after(Blocks blocks, Panel panel) {
   const int all = divide_up(blocks.n, blocks.width), later = all - 1 - panel.first / blocks.width;
-  return blocks.inverts ? all : later > 0 ? later : all - 1;
+  return blocks.inverts ? all : DEFINITE || later > 0 ? later : all - 1;
 }
 
 STAGE void update_block(Blocks blocks, Panel panel, int index) {
   const int left =
       (panel.first / blocks.width + 1 + index) % divide_up(blocks.n, blocks.width) * blocks.width;
-  if (!blocks.inverts && left < panel.first) {
+  if (!DEFINITE && !blocks.inverts && left < panel.first) {
     swap_in_finished_columns(blocks, left);
     return;
   }
   const Steps steps = {panel, 0, panel.count, swaps_of(blocks.state), blocks.pivot_rows};
   const int right = min(left + blocks.width, blocks.n);
   for (int col = left; col < right; col += BAND) {
-    update_band(steps, block(blocks.work, 0, col, blocks.work.rows, min(BAND, right - col)),
-                left == panel.first ? col - left : -1, blocks.inverts);
+    const Matrix band = block(blocks.work, 0, col, blocks.work.rows, min(BAND, right - col));
+    if (DEFINITE) {
+      weigh_by_pivots(steps, blocks.state, col);
+      update_lower_band(steps, band, col, false);
+    } else {
+      update_band(steps, band, left == panel.first ? col - left : -1, blocks.inverts);
+    }
   }
 }
 
@@ -125,9 +128,7 @@ STAGE void write_inverse(const System* RESTRICT system) {
 // The same in place. Undoing the row swaps from the last to the first puts the columns in order.
 STAGE void unscale(const System* RESTRICT system) {
   const State state = system->state;
-  Matrix work = system->work;
-  work.row_step = 1;
-  work.conjugate = false;
+  const Matrix work = contiguous(system->work);
   const int height = divide_up(system->n, system->team.size * 2 * WIDTH) * 2 * WIDTH;
   const int top = system->team.rank * height, end = min(top + height, system->n);
   for (int col = system->n - 1; col >= 0; --col) {
@@ -155,6 +156,11 @@ STAGE void run_alone(System* RESTRICT system, const Results* RESTRICT results, B
     system->work = work;
     eliminate_alone(blocks, panel_memory);
     if (job.goal == goal_factors) return;
+    if (DEFINITE) {
+      invert_factor(system->team, work, blocks.width, panel_memory, blocks.pivot_rows);
+      multiply_factors(system->team, system->state, work, blocks.width, panel_memory, blocks.pivot_rows);
+      mirror(system->team, work);
+    }
 
     Assessment assessment;
     probe_and_assess(system, job.goal, attempt, wanted, &assessment);
@@ -172,7 +178,7 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
   const bool is_alone = stages.rounds > 0;
   const CpuWorkspace places =
       cpu_elimination_workspace(n, stages.width, TILE_ROWS, COLUMNS, WIDTH, sizeof(element),
-                                is_alone ? get_num_groups(0) : 2, get_num_groups(0));
+                                is_alone ? get_num_groups(0) : stages.parts, get_num_groups(0));
   __global char* workspace = OPEN_SCRATCH(char, workspace);
   const int first = is_alone ? group * stages.rounds : 0;
   for (int item = first; item < (is_alone ? first + min(stages.rounds, a_shape.batch - first) : 1);
@@ -187,17 +193,17 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
                      block(work, 0, 0, n, n),
                      OPEN_LANES(b, item),
                      OPEN_LANES(x, item),
-                     1};
+                     1, DEFINITE};
     const Results results = OPEN_RESULTS(item);
     const Blocks blocks = {work,
                            system.state,
                            n,
                            stages.width,
-                           job.goal != goal_factors,
+                           !DEFINITE && job.goal != goal_factors,
                            (__global real*)(workspace + places.bands + group * places.band_bytes)};
+    __global char* own_panel = workspace + places.panels + group * places.panel_bytes;
     if (is_alone) {
-      run_alone(&system, &results, blocks, workspace + places.panels + group * places.panel_bytes,
-                job);
+      run_alone(&system, &results, blocks, own_panel, job);
       continue;
     }
     system.a = columns_in_order(system.a, job.first_attempt);
@@ -205,6 +211,10 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
     for (EliminationStage stage = stages.first; stage <= stages.last; ++stage) {
       if (stage == stage_eliminate) {
         eliminate_together(blocks, workspace, places, stages.column);
+      } else if (DEFINITE && stage == stage_invert_factor) {
+        invert_factor(system.team, work, blocks.width, own_panel, blocks.pivot_rows);
+      } else if (DEFINITE && stage == stage_multiply) {
+        multiply_factors(system.team, system.state, work, blocks.width, own_panel, blocks.pivot_rows);
       } else if (stage != stage_unscale) {
         run_stage(stage, &system, &results, job, failure);
       } else if (*failure == no_failure) {

@@ -7,6 +7,8 @@
 //
 // For an inverse, the rows above the pivots take part too. They are never pivot rows, so they end
 // up as their own entries times U⁻¹: the multipliers that clear them.
+//
+// A definite matrix has its pivots on the diagonal. U is D·Lᴴ, and is neither read nor kept.
 #pragma once
 
 #include "elimination/team.cl"
@@ -56,12 +58,9 @@ INLINE mask_v is_updated(Panel panel, int row, int next_step) {
   return (rows >= next_step) | ((rows < panel.first) & (rows >= panel.top));
 }
 
-// Whether a sliver has none of those rows, and whether it has only those.
+// Whether a sliver has none of those rows.
 INLINE bool is_passed_over(Panel panel, int row, int next_step) {
   return row + TILE_ROWS <= next_step && (panel.top > 0 || row >= panel.first);
-}
-INLINE bool is_all_updated(Panel panel, int row, int next_step) {
-  return row >= next_step || (panel.top == 0 && row + TILE_ROWS <= panel.first);
 }
 
 #define FOR_SLIVERS(panel, row, next_step)                                           \
@@ -101,21 +100,23 @@ INLINE int find_pivot(Panel panel, int col, int step) {
 STAGE void factor_strip(Panel panel, State state, int left) {
   const int right = left + COLUMNS;
   for (int col = left; col < min(right, panel.count); ++col) {
-    const int step = panel.first + col, pivot_row = find_pivot(panel, col, step);
+    const int step = panel.first + col, pivot_row = DEFINITE ? step : find_pivot(panel, col, step);
     __global real *upper = panel_place(panel, step, 0), *lower = panel_place(panel, pivot_row, 0);
     for (long j = 0; pivot_row != step && j < right * PANEL_COLUMN; j += PANEL_COLUMN) {
       const element x = load_planes(upper + j, WIDTH);
       store_planes(upper + j, WIDTH, load_planes(lower + j, WIDTH));
       store_planes(lower + j, WIDTH, x);
     }
-    const element pivot = load_planes(upper + col * PANEL_COLUMN, WIDTH);
+    element pivot = load_planes(upper + col * PANEL_COLUMN, WIDTH);
+    if (DEFINITE) pivot = from_part(real_part(pivot));
     record_pivot(state, step, pivot_row, pivot);
     record_swap(state, step, pivot_row);
 
     const element inverse = reciprocal(pivot);
     element_v factors[COLUMNS];
     UNROLL for (int j = 1; j < COLUMNS; ++j) {
-      factors[j] = broadcast(negate(load_planes(upper + (left + j) * PANEL_COLUMN, WIDTH)));
+      const __global real* place = DEFINITE ? panel_place(panel, panel.first + min(left + j, panel.count - 1), col) : upper + (left + j) * PANEL_COLUMN;
+      factors[j] = broadcast(negate(conjugate_if(DEFINITE, load_planes(place, WIDTH))));
     }
     FOR_SLIVERS(panel, row, step + 1) {
       __global element_v* strip = panel_vector(panel, row, left);

@@ -103,10 +103,24 @@ INLINE void multiply_sliver(Steps steps, int row, int col, int skipped,
   }
 }
 
-// For the panel's own `width` columns from `left`: at most a band, and whole strips.
-STAGE void update_panel(Steps steps, int left, int width) {
+// The pivot rows of a definite matrix are D·Lᴴ, so they need no solve. Here L's rows are the BAND
+// from `top`, which starts a vector, and the weight of a step is its pivot.
+INLINE void set_weighted_row(Steps steps, int k, int top, part_v weight) {
+  UNROLL for (int v = 0; v < COLUMNS; ++v) {
+    const int row = top + v * WIDTH;
+    const element_v x = row < steps.panel.slivers * TILE_ROWS ? *panel_vector(steps.panel, row, steps.from + k) : zero_v();
+    set_band_vector(steps.pivot_rows + k * BAND_ROW, v, scale_v(conjugate_if_v(true, x), weight));
+  }
+}
+
+STAGE void weigh_by_pivots(Steps steps, State state, int top) {
+  for (int k = 0; k < steps.count; ++k) set_weighted_row(steps, k, top, size_at(state, PIVOT, first_step(steps) + k));
+}
+
+// Takes the pivot rows out of `width` of the panel's columns, and leaves them solved with L.
+INLINE void solve_in_panel(Steps steps, int left, int width) {
   const Panel panel = steps.panel;
-  const int first = first_step(steps), next = first + steps.count;
+  const int first = first_step(steps);
   clear_pivot_rows(steps);
   for (int k = 0; k < steps.count; ++k) {
     const __global real* upper = panel_place(panel, first + k, left);
@@ -117,20 +131,32 @@ STAGE void update_panel(Steps steps, int left, int width) {
     }
   }
   solve_with_l(steps, 0);
+  for (int k = 0; k < steps.count; ++k) {
+    __global real* upper = panel_place(panel, first + k, left);
+    for (long j = 0; j < width; ++j, upper += PANEL_COLUMN) {
+      store_planes(upper, WIDTH, load_planes(steps.pivot_rows + k * BAND_ROW + j, BAND));
+    }
+  }
+}
+
+// For the panel's own `width` columns from `left`: whole strips, within one band.
+STAGE void update_panel(Steps steps, State state, int left, int width) {
+  const Panel panel = steps.panel;
+  const int next = first_step(steps) + steps.count, before = DEFINITE ? left % BAND : 0;
+  if (DEFINITE) {
+    weigh_by_pivots(steps, state, panel.first + left - before);
+  } else {
+    solve_in_panel(steps, left, width);
+  }
   FOR_SLIVERS(panel, row, next) for (int col = 0; col < width; col += COLUMNS) {
+    if (DEFINITE && row + TILE_ROWS <= panel.first + left + col) break;
     element_v sums[COLUMNS][VECTORS];
-    multiply_sliver(steps, row, col, 0, sums);
+    multiply_sliver(steps, row, before + col, 0, sums);
     __global element_v* target = panel_vector(panel, row, left + col);
     FOR_TILE(i, j) {
       const element_v change =
           choose_v(is_updated(panel, row + i * WIDTH, next), sums[j][i], zero_v());
       target[j * VECTORS + i] = subtract_v(target[j * VECTORS + i], change);
-    }
-  }
-  for (int k = 0; k < steps.count; ++k) {
-    __global real* upper = panel_place(panel, first + k, left);
-    for (long j = 0; j < width; ++j, upper += PANEL_COLUMN) {
-      store_planes(upper, WIDTH, load_planes(steps.pivot_rows + k * BAND_ROW + j, BAND));
     }
   }
 }
@@ -144,7 +170,7 @@ INLINE void factor_panel(Panel panel, State state, __global real* pivot_rows) {
     const int strips = done / COLUMNS, span = (strips & -strips) * COLUMNS;
     const Steps steps = {panel, done - span, span, swaps_of(state), pivot_rows};
     for (int left = done, end = min(done + span, padded); left < end; left += BAND) {
-      update_panel(steps, left, min(BAND, end - left));
+      update_panel(steps, state, left, min(BAND, end - left));
     }
   }
 }
@@ -178,50 +204,86 @@ STAGE void scatter_pivot_rows(Steps steps, Matrix band) {
   }
 }
 
-STAGE void subtract_at_edge(Steps steps, Matrix columns, int row, const element_v* sums) {
-  NO_UNROLL for (int e = 0; e < columns.cols * VECTORS; ++e) {
-    const int i = row + e % VECTORS * WIDTH, j = e / VECTORS;
-    if (i >= columns.rows) continue;
-    const mask_v updated = is_updated(steps.panel, i, first_step(steps) + steps.count);
-    write_v(columns, i, j, subtract_v(read_v(columns, i, j), choose_v(updated, sums[e], zero_v())));
+// The rows of a band that an update leaves alone. With `slopes`, each column has one more.
+typedef struct {
+  int begin, end;
+  bool slopes;
+} Gap;
+
+// No element in the gap is touched, because another work-item may be reading it.
+STAGE void subtract_at_edge(Matrix columns, int row, Gap gap, const element_v* sums) {
+  for (int j = 0; j < columns.cols; ++j, gap.end += gap.slopes) {
+    UNROLL for (int v = 0; v < VECTORS; ++v, ++sums) {
+      const int top = row + v * WIDTH, end = min(top + WIDTH, columns.rows);
+      __global stored* target = address_of(columns, top, j);
+      if (end == top + WIDTH && (end <= gap.begin || top >= gap.end)) {
+        store_v(target, subtract_v(load_v(target), *sums));
+        continue;
+      }
+      // A gap begins with a vector.
+      const int skipped = top < gap.begin ? 0 : max(gap.end - top, 0);
+      NO_UNROLL for (int i = skipped; i < end - top; ++i) {
+        store(target + i * PARTS, subtract(load(target + i * PARTS), get_lane((const Planes_v*)sums, i)));
+      }
+    }
   }
 }
 
 #define SLIVER_BYTES (TILE_ROWS * PARTS * (int)sizeof(stored))
 
+// One tile of a band loses its multipliers times the pivot rows, but for the first `skipped`.
+INLINE void update_tile(Steps steps, Matrix band, int row, int col, Gap gap, int skipped) {
+  const Matrix columns = block(band, 0, col, band.rows, COLUMNS);
+  if (gap.slopes) gap.end += col;
+  if (row >= gap.begin && row + TILE_ROWS <= gap.end) return;
+  // The next band's swaps would otherwise wait for memory at every pivot.
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    prefetch_bytes(address_of(columns, row + 2 * TILE_ROWS, j), SLIVER_BYTES);
+    if (!DEFINITE) prefetch_bytes(address_of(columns, row, j + BAND), SLIVER_BYTES);
+  }
+  element_v sums[COLUMNS][VECTORS];
+  multiply_sliver(steps, row, col, skipped, sums);
+  const bool misses_gap = row + TILE_ROWS <= gap.begin || row >= gap.end + gap.slopes * (COLUMNS - 1);
+  if (misses_gap && row + TILE_ROWS <= band.rows && columns.cols == COLUMNS) {
+    FOR_TILE(i, j) {
+      __global stored* target = address_of(columns, row + i * WIDTH, j);
+      store_v(target, subtract_v(load_v(target), sums[j][i]));
+    }
+  } else {
+    element_v edge[COLUMNS * VECTORS];  // apart from `sums`, which can then stay in registers
+    FOR_TILE(i, j) edge[j * VECTORS + i] = sums[j][i];
+    subtract_at_edge(columns, row, gap, edge);
+  }
+}
+
+// Saying that a band's columns are contiguous lets the compiler drop the other paths.
+INLINE Matrix contiguous(Matrix m) {
+  m.row_step = 1;
+  m.conjugate = false;
+  return m;
+}
+
+INLINE void set_identity(Steps steps, int own_column, int columns) {
+  for (int col = 0; col < columns; ++col) {
+    store_planes(steps.pivot_rows + (own_column + col) * BAND_ROW + col, BAND, one());
+  }
+}
+
 // For a band of the matrix. With an `own_column` of zero or more, it is that part of the panel's
 // own columns, in which an inverse starts as the identity.
 STAGE void update_band(Steps steps, Matrix band, int own_column, bool inverts) {
-  band.row_step = 1;  // saying so lets the compiler drop the other paths
-  band.conjugate = false;
+  band = contiguous(band);
   const int next = first_step(steps) + steps.count;
   if (own_column >= 0 || band.cols < BAND) clear_pivot_rows(steps);
-  if (own_column < 0) gather_pivot_rows(steps, band);
-  for (int col = 0; own_column >= 0 && col < band.cols; ++col) {
-    store_planes(steps.pivot_rows + (own_column + col) * BAND_ROW + col, BAND, one());
+  if (own_column < 0) {
+    gather_pivot_rows(steps, band);
+  } else {
+    set_identity(steps, own_column, band.cols);
   }
   solve_with_l(steps, max(own_column, 0));
-
+  const Gap pivots = {inverts ? first_step(steps) : 0, next, false};
   FOR_SLIVERS(steps.panel, row, next) for (int col = 0; col < band.cols; col += COLUMNS) {
-    const Matrix columns = block(band, 0, col, band.rows, COLUMNS);
-    // The next band's swaps would otherwise wait for memory at every pivot.
-    UNROLL for (int j = 0; j < COLUMNS; ++j) {
-      prefetch_bytes(address_of(columns, row + 2 * TILE_ROWS, j), SLIVER_BYTES);
-      prefetch_bytes(address_of(columns, row, j + BAND), SLIVER_BYTES);
-    }
-    element_v sums[COLUMNS][VECTORS];
-    multiply_sliver(steps, row, col, own_column < 0 ? 0 : own_column + col, sums);
-    if (is_all_updated(steps.panel, row, next) && row + TILE_ROWS <= band.rows &&
-        columns.cols == COLUMNS) {
-      FOR_TILE(i, j) {
-        __global stored* target = address_of(columns, row + i * WIDTH, j);
-        store_v(target, subtract_v(load_v(target), sums[j][i]));
-      }
-    } else {
-      element_v edge[COLUMNS * VECTORS];  // apart from `sums`, which can then stay in registers
-      FOR_TILE(i, j) edge[j * VECTORS + i] = sums[j][i];
-      subtract_at_edge(steps, columns, row, edge);
-    }
+    update_tile(steps, band, row, col, pivots, own_column < 0 ? 0 : own_column + col);
   }
   if (inverts) solve_with_u(steps);
   scatter_pivot_rows(steps, band);

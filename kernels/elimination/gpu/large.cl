@@ -8,6 +8,7 @@
 #define STATE_IS_GLOBAL 1
 #define HELD 0
 #define TEAM GROUP
+#include "elimination/cholesky.cl"
 #include "elimination/stages.cl"
 
 // Moves a block of columns out to be factored, and leaves zeros. Its rows are rotated so that the
@@ -19,6 +20,17 @@ INLINE void take_block(Team team, Matrix work, Matrix taken, int first) {
                     *to =
                         address_of(taken, row < first ? row - first + work.rows : row - first, col);
     UNROLL for (int p = 0; p < PARTS; ++p) to[p] = from[p], from[p] = 0;
+  }
+}
+
+// Copies a block of columns of Y = L⁻ᴴ, whose diagonal is not stored, to `plain`, and Y·D⁻¹ to
+// `scaled`. They are reversed, so that gemm's sums end with their diagonal terms.
+INLINE void take_inverse_factor(const System* system, Matrix plain, Matrix scaled, int first) {
+  FOR_OWN_TILES(system->team, plain, row, reversed) {
+    const int col = first + plain.cols - 1 - reversed;
+    const element_v y = row < col ? read_v(system->work, row, col) : row == col ? one_v() : zero_v();
+    write_v(plain, row, reversed, y);
+    write_v(scaled, row, reversed, scale_v(y, sizes(system->state, PIVOT_RECIPROCAL, col)));
   }
 }
 
@@ -43,7 +55,8 @@ INLINE void unscale(const System* system, __global stored* copy, bool wanted) {
   } while (row < n);
 }
 
-// An inverse's workspace has `width` columns for each matrix: a block, or the copies of rows.
+// The workspace has `width` columns for each matrix, or twice as many for a definite one. They hold
+// a block, or the copies of rows.
 KERNEL run_stages(ELIMINATION_PARAMETERS) {
   __local part_v exchange[LOCAL_EXCHANGE];
   const int n = a_shape.rows, item = group_index() / stages.groups,
@@ -55,18 +68,26 @@ KERNEL run_stages(ELIMINATION_PARAMETERS) {
                          OPEN(work, item),
                          OPEN_LANES(b, item),
                          OPEN_LANES(x, item),
-                         1};
+                         1, DEFINITE};
   const Results results = OPEN_RESULTS(item);
   __global Failure* failure = (__global Failure*)(STATE_MEMORY(item) + layout.summary);
-  const Matrix spare = {OPEN_SCRATCH(stored, workspace) + (long)item * n * stages.width * PARTS,
+  const Matrix spare = {OPEN_SCRATCH(stored, workspace) + (long)item * n * stages.width * PARTS * (1 + DEFINITE),
                         1,
                         n,
                         n,
                         stages.width,
                         false};
 
-  if (stages.first == stage_eliminate) {
-    take_block(system.team, system.work, block(spare, 0, 0, n, n - stages.column), stages.column);
+  const int first = stages.column, count = min(stages.width, n - first);
+  if (DEFINITE && stages.first == stage_eliminate) {
+    factor_in_tiles(&system, (Square){block(system.work, first, first, count, count), count}, first);
+  } else if (DEFINITE && stages.first == stage_multiply) {
+    const Matrix plain = block(spare, 0, 0, first + count, count);
+    Matrix scaled = plain;
+    scaled.origin = address_of(spare, 0, stages.width);
+    take_inverse_factor(&system, plain, scaled, first);
+  } else if (stages.first == stage_eliminate) {
+    take_block(system.team, system.work, block(spare, 0, 0, n, count), first);
   } else if (stages.first == stage_unscale) {
     if (*failure != no_failure)
       discard(system.team, OPEN(a, item), system.x.first, job.keeps_input);

@@ -15,6 +15,7 @@
 #define CREW (TEAMS == 1 ? ACROSS : 1)
 #define ROWS 1
 #define GAUSS_JORDAN 1
+#include "elimination/cholesky.cl"
 #include "elimination/equilibrate.cl"
 #include "elimination/gpu/registers.cl"
 #include "elimination/inverse.cl"
@@ -86,6 +87,16 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
   synchronise();
 }
 
+INLINE void invert_definite(const System* system) {
+  const int own = (uint)system->team.rank % DOWN;
+  FOR_OWN_LINES(system, line) {
+    if (HELD > 0 || (line <= own && own < system->n)) set_cells(system->work, own, line, scaled_cells(system, own, line));
+  }
+  if (system->team.rank < DOWN) system->state.steps[own] = own;
+  synchronise();
+  invert_in_tiles(system, system->work);
+}
+
 // X = C·X̂·R
 INLINE void write_inverse(const System* system) {
   const State state = system->state;
@@ -138,10 +149,15 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
 #endif
     system.b = OPEN_LANES(b, item);
     system.matrices = 1;
+    system.definite = DEFINITE;
     system.x.first = rows_in_order(OPEN(x, item), attempt);
     hold_input(&system, columns_in_order(OPEN(a, item), attempt));
     equilibrate(&system);
+#if DEFINITE
+    invert_definite(&system);
+#else
     invert(&system, &shared[own].mailbox);
+#endif
 
     Assessment assessment;
     probe_and_assess(&system, job.goal, attempt, wanted, &assessment);
