@@ -33,13 +33,14 @@ struct Operation {
 };
 
 extern const Operation gemm_operation, rank1_operation, copy_operation, add_operation,
-    row_dots_operation, update_inverse_operation, invert_operation, solve_operation, definite_operation,
-    refine_operation, precision_operation, singular_values_operation;
+    row_dots_operation, update_inverse_operation, invert_operation, solve_operation,
+    definite_operation, refine_operation, precision_operation, singular_values_operation;
 
 inline constexpr std::array operations{
-    &gemm_operation,     &rank1_operation,          &copy_operation,           &add_operation,
-    &row_dots_operation, &update_inverse_operation, &invert_operation,         &solve_operation, &definite_operation,
-    &refine_operation,   &precision_operation,      &singular_values_operation};
+    &gemm_operation,   &rank1_operation,     &copy_operation,
+    &add_operation,    &row_dots_operation,  &update_inverse_operation,
+    &invert_operation, &solve_operation,     &definite_operation,
+    &refine_operation, &precision_operation, &singular_values_operation};
 
 std::vector<std::string_view> operation_names();
 /// Throws InvalidArgument for an unknown name.

@@ -68,7 +68,16 @@ class CLTILE_API VerifyError : public Error {
 };
 
 /// Why a matrix has no result.
-enum class Cause { none, singular, not_finite, overflow, underflow, growing_pivots, not_symmetric, not_positive_definite };
+enum class Cause {
+  none,
+  singular,
+  not_finite,
+  overflow,
+  underflow,
+  growing_pivots,
+  not_symmetric,
+  not_positive_definite
+};
 
 /// Some matrices have no result. The rest of their batch was still processed.
 class CLTILE_API MatrixError : public Error {

@@ -8,8 +8,9 @@ ABI_BEGIN
 ENUM(Goal){goal_inverse, goal_solution, goal_factors};
 
 // Why a matrix has no result. Where several causes hold, the last is reported.
-ENUM(Failure){no_failure,       failure_underflow, failure_overflow,     failure_b_not_finite,
-              failure_singular, failure_growth, failure_not_definite, failure_not_symmetric, failure_a_not_finite, failure_cut_short};
+ENUM(Failure){no_failure,           failure_underflow, failure_overflow,     failure_b_not_finite,
+              failure_singular,     failure_growth,    failure_not_definite, failure_not_symmetric,
+              failure_a_not_finite, failure_cut_short};
 
 // Growth of the pivots depends on the order of the columns. The first two attempts give up when
 // they see it, and the last makes the best of it.
@@ -63,18 +64,21 @@ static inline StateLayout state_layout(i64 length, i64 part_bytes, i64 parts, in
 }
 
 // The passes over a matrix that is too large for one work-group: see elimination/stages.cl.
-// Only a definite inverse has the three after `stage_eliminate`. The stages from `stage_estimate` on are those of elimination/substitute.cl.
-ENUM(EliminationStage){stage_maxima,     stage_balance,  stage_choose,     stage_load,
-                       stage_eliminate, stage_invert_factor, stage_multiply, stage_mirror, stage_draw,     stage_measure,    stage_residual,
-                       stage_correction, stage_assess,   stage_unscale,    stage_reverse,
-                       stage_transpose,  stage_estimate, stage_substitute, stage_report};
+// Only a definite inverse has the three after `stage_eliminate`. The stages from `stage_estimate`
+// on are those of elimination/substitute.cl.
+ENUM(EliminationStage){stage_maxima,    stage_balance,       stage_choose,   stage_load,
+                       stage_eliminate, stage_invert_factor, stage_multiply, stage_mirror,
+                       stage_draw,      stage_measure,       stage_residual, stage_correction,
+                       stage_assess,    stage_unscale,       stage_reverse,  stage_transpose,
+                       stage_estimate,  stage_substitute,    stage_report};
 
 typedef struct {
   EliminationStage first, last;
   int groups;         // for each matrix
   int rounds;         // on a CPU, the matrices or runs of matrices that a work-group takes in turn
   int column, width;  // of the block of columns, for stage_eliminate
-  int parts;          // the panels in a CPU's workspace; for stage_report, the groups that stage_substitute had
+  int parts;  // the panels in a CPU's workspace; for stage_report, the groups that stage_substitute
+              // had
 } Stages;
 
 // An operand that a job does not use has no rows. `work` holds the matrix under elimination.

@@ -5,7 +5,8 @@
 //   X = Y·D⁻¹·Yᴴ   in both
 //
 // Two choices keep the residuals as small as LAPACK's, and other orders lose a factor of ten on
-// smooth kernel matrices. Y's columns solve Lᴴ·y = e, and each sum in X ends with its diagonal term.
+// smooth kernel matrices. Y's columns solve Lᴴ·y = e, and each sum in X ends with its diagonal
+// term.
 #pragma once
 
 #include "elimination/system.cl"
@@ -81,11 +82,12 @@ INLINE void update_tile(Square m, Corner corner, int first, const part_v weights
 }
 
 // Step k of a row, with the tile on the diagonal as that step found it. Gives the multiplier.
-INLINE element_v eliminate_in_row(element_v row[TILE], int k, int end, const element_v tile[TILE][TILE],
-                                  part_v inverse) {
+INLINE element_v eliminate_in_row(element_v row[TILE], int k, int end,
+                                  const element_v tile[TILE][TILE], part_v inverse) {
   const element_v multiplier = scale_v(row[k], inverse);
   FOR_SIDE(j) {
-    if (k < j && j < end) row[j] = multiply_add_v(negate_v(multiplier), conjugate_v(tile[j][k]), row[j]);
+    if (k < j && j < end)
+      row[j] = multiply_add_v(negate_v(multiplier), conjugate_v(tile[j][k]), row[j]);
   }
   return multiplier;
 }
@@ -111,12 +113,12 @@ STAGE void factor_in_tiles(const System* RESTRICT system, Square m, int first_st
     synchronise();
 
     if (rank == 0) FOR_SIDE(k) {
-      const int step = first_step + first + k;
-      if (TEAM == 1 && first + k >= m.n) break;
-      set_sizes(system->state, PIVOT + COMPLEX, step, constant_v(0));
-      set_sizes(system->state, PIVOT, step, real_part_v(tile[k][k]));
-      set_sizes(system->state, PIVOT_RECIPROCAL, step, inverses[k]);
-    }
+        const int step = first_step + first + k;
+        if (TEAM == 1 && first + k >= m.n) break;
+        set_sizes(system->state, PIVOT + COMPLEX, step, constant_v(0));
+        set_sizes(system->state, PIVOT, step, real_part_v(tile[k][k]));
+        set_sizes(system->state, PIVOT_RECIPROCAL, step, inverses[k]);
+      }
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
       element_v row[TILE];
       FOR_SIDE(k) row[k] = entry_of(m, i, first + k);
@@ -149,13 +151,17 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
     part_v weights[TILE];
     FOR_SIDE(k) {
       weights[k] = constant_v(first + k < m.n ? -1 : 0);
-      FOR_SIDE(j) tile[k][j] = j < k ? negate_v(conjugate_v(entry_of(m, first + j, first + k))) : zero_v();
+      FOR_SIDE(j)
+      tile[k][j] = j < k ? negate_v(conjugate_v(entry_of(m, first + j, first + k))) : zero_v();
     }
     synchronise();
 
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
       element_v row[TILE];
-      FOR_SIDE(k) row[k] = i >= first + TILE ? entry_of(m, i, first + k) : i == first + k ? one_v() : zero_v();
+      FOR_SIDE(k)
+      row[k] = i >= first + TILE ? entry_of(m, i, first + k)
+               : i == first + k  ? one_v()
+                                 : zero_v();
       FOR_SIDE_BACKWARDS(k) {
         FOR_SIDE(j) {
           if (j < k) row[j] = multiply_add_v(tile[k][j], row[k], row[j]);
@@ -167,7 +173,8 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
 
     const uint across = first / TILE, count = across * divide_up(m.n - first, TILE);
     for (uint index = rank; index < count; index += TEAM) {
-      update_tile(m, (Corner){first + index / across * TILE, index % across * TILE}, first, weights);
+      update_tile(m, (Corner){first + index / across * TILE, index % across * TILE}, first,
+                  weights);
     }
     synchronise();
     first -= TILE;
@@ -187,18 +194,21 @@ STAGE void multiply_in_tiles(const System* RESTRICT system, Square m) {
     FOR_SIDE(i) FOR_SIDE(j) sums[i][j] = zero_v();
     for (int first = last; first >= corner.row; first -= TILE) {
       part_v weights[TILE];
-      FOR_SIDE(k) weights[k] = first + k < m.n ? size_at(system->state, PIVOT_RECIPROCAL, first + k) : constant_v(0);
+      FOR_SIDE(k)
+      weights[k] =
+          first + k < m.n ? size_at(system->state, PIVOT_RECIPROCAL, first + k) : constant_v(0);
       add_product(sums, m, corner, first, weights);
     }
     synchronise();
 
     if (index < count) FOR_SIDE(i) FOR_SIDE(j) {
-      const int row = corner.row + i, col = corner.col + j;
-      if (i < j && corner.row == corner.col) continue;
-      const element_v x = i == j && row == col ? from_part_v(real_part_v(sums[i][j])) : sums[i][j];
-      set_entry_of(m, col, row, conjugate_v(x));
-      set_entry_of(m, row, col, x);
-    }
+        const int row = corner.row + i, col = corner.col + j;
+        if (i < j && corner.row == corner.col) continue;
+        const element_v x =
+            i == j && row == col ? from_part_v(real_part_v(sums[i][j])) : sums[i][j];
+        set_entry_of(m, col, row, conjugate_v(x));
+        set_entry_of(m, row, col, x);
+      }
     synchronise();
     done += TEAM;
   } while (done < count);

@@ -180,7 +180,8 @@ INLINE void run_across_lines(Pass pass, State state, Grid m, int top, int end) {
       if (pass == SYMMETRY) read_tile(transposed(m), line, first, images);
       for (int place = first; place < min(first + run, m.cols); ++place) {
         if (pass == SYMMETRY) {
-          add_value(pass, &totals, state, cells(m, line, place), images[place - first], line, place, false);
+          add_value(pass, &totals, state, cells(m, line, place), images[place - first], line, place,
+                    false);
         } else {
           add_entry(pass, &totals, state, m, line, place, false);
         }

@@ -121,8 +121,7 @@ STAGE void write_results(const System* RESTRICT system, const Results* RESTRICT 
   if (results->log_modulus || results->sign.first.origin) {
     write_determinant(system, results, attempt, is_sound, wanted);
   }
-  const Indices steps = {any_lane(!is_sound) ? weakest_step(system)
-                                             : (mask_v)0};
+  const Indices steps = {any_lane(!is_sound) ? weakest_step(system) : (mask_v)0};
   const Indices failures = {or_cut_short(assessment.failure, order_of(system))}, writes = {wanted};
   const part_v error =
       part_choose_v(is_sound, larger(assessment.error, constant_v(ROUNDOFF)), constant_v(INFINITY));

@@ -19,7 +19,8 @@
     for (int row = team.rank % CREW * WIDTH; row < m.rows; row += CREW * WIDTH) \
       for (int col = left; col < min(left + BAND_OF_TILES, m.cols); col += WIDTH)
 
-// work = R·A·C, or its lower triangle and zeros for a definite matrix. Its rows start in their own order.
+// work = R·A·C, or its lower triangle and zeros for a definite matrix. Its rows start in their own
+// order.
 STAGE void load_scaled(const System* RESTRICT system) {
   const State state = system->state;
   const bool by_rows = system->work.row_step != 1;
@@ -33,7 +34,8 @@ STAGE void load_scaled(const System* RESTRICT system) {
     } else {
       read_tile(a, row, col, tile);
       UNROLL for (int j = 0; j < WIDTH; ++j) {
-        tile[j] = rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
+        tile[j] =
+            rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
       }
     }
     write_tile(work, row, col, tile);
@@ -92,7 +94,8 @@ STAGE void mirror(Team team, Matrix m) {
     NO_UNROLL for (int j = 0; row == col && j < min(WIDTH, m.cols - col); ++j) {
       const element_v own = read_v(m, row, col + j);
       const mask_v is_kept = by_rows ? lane_indices() < j : lane_indices() > j;
-      tile[j] = choose_v(lane_indices() == j, from_part_v(real_part_v(own)), choose_v(is_kept, own, tile[j]));
+      tile[j] = choose_v(lane_indices() == j, from_part_v(real_part_v(own)),
+                         choose_v(is_kept, own, tile[j]));
     }
     write_tile(m, row, col, tile);
   }

@@ -282,7 +282,8 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
                        OPEN(work, item),
                        OPEN_LANES(b, item),
                        OPEN_LANES(x, item),
-                       1, job.definite};
+                       1,
+                       job.definite};
       system.x.first = rows_in_order(system.x.first, attempt);
       system.projections = system.state.elements;
       system.state.elements = (__global real*)(own + FINDING_BYTES);

@@ -40,11 +40,14 @@ INLINE mask_v or_inaccurate(mask_v failure, mask_v fails, const Survey* survey) 
 
 // Cholesky's pivots do not grow, but it factors one triangle, and the other may differ a little.
 // `asymmetry` is infinite for a matrix that is not finite.
-INLINE void survey_definite(const System* system, part_v asymmetry, mask_v broke_down, Survey* survey) {
+INLINE void survey_definite(const System* system, part_v asymmetry, mask_v broke_down,
+                            Survey* survey) {
   survey->grew = 0;
-  survey->rounding = part_multiply_add_v(asymmetry, constant_v(sqrt((float)order_of(system))), survey->rounding);
+  survey->rounding =
+      part_multiply_add_v(asymmetry, constant_v(sqrt((float)order_of(system))), survey->rounding);
   survey->failure = or_failure(0, !part_is_finite_v(asymmetry), failure_a_not_finite);
-  survey->failure = or_failure(survey->failure, !below(asymmetry, SYMMETRY_TOLERANCE), failure_not_symmetric);
+  survey->failure =
+      or_failure(survey->failure, !below(asymmetry, SYMMETRY_TOLERANCE), failure_not_symmetric);
   survey->failure = or_failure(survey->failure, broke_down, failure_not_definite);
 }
 
@@ -71,10 +74,12 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
     own[COLUMN_SCALES] = sizes(state, COLUMN_SCALE, row);
     if (system->definite) {
       const mask_v is_number = part_less_v(constant_v(-1), sizes(state, A_SUM, row));
-      own[ASYMMETRIES] = part_choose_v(is_number, smaller(sizes(state, ASYMMETRY, row), constant_v(1)), constant_v(INFINITY));
+      own[ASYMMETRIES] = part_choose_v(
+          is_number, smaller(sizes(state, ASYMMETRY, row), constant_v(1)), constant_v(INFINITY));
     }
     own[PIVOTS] = pivot;
-    own[SMALLNESS] = only_where(part_is_finite_v(magnitude_v(pivots(state, row))), part_unit_scale_v(pivot));
+    own[SMALLNESS] =
+        only_where(part_is_finite_v(magnitude_v(pivots(state, row))), part_unit_scale_v(pivot));
     own[BROKEN] = only_where(part_is_zero_v(pivot), constant_v(1));
     UNROLL for (int v = 0; v < COUNT; ++v) {
       largest[v] = larger_number(largest[v], only_where(is_inside(system, row), own[v]));

@@ -53,7 +53,7 @@ typedef struct {
   int n;
   Grid a, work;  // A has its columns in the order of elimination
   Lanes b, x;
-  int matrices;             // in the lanes
+  int matrices;  // in the lanes
   bool definite;
   Matrix input;             // A in its buffer, where a GPU holds only one matrix
   STATE real* projections;  // only with factors: see substitute.cl

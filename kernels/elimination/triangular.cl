@@ -77,9 +77,9 @@ INLINE void solve_triangle(Team team, State state, Matrix m, bool lower, bool un
         const __global stored* entry = address_of(m, later.begin + team.rank, k);
         for (int i = later.begin + team.rank; i < later.end;
              i += TEAM, entry += TEAM * m.row_step * PARTS) {
-          set_entries(
-              state, RESIDUAL, i,
-              multiply_add_v(broadcast(negate(conjugate_if(m.conjugate, load(entry)))), x, entries(state, RESIDUAL, i)));
+          set_entries(state, RESIDUAL, i,
+                      multiply_add_v(broadcast(negate(conjugate_if(m.conjugate, load(entry)))), x,
+                                     entries(state, RESIDUAL, i)));
         }
       }
       synchronise();
@@ -92,14 +92,17 @@ INLINE void solve_triangle(Team team, State state, Matrix m, bool lower, bool un
 STAGE void solve_with_factors(const System* RESTRICT system, bool transposes) {
   const State state = system->state;
   const bool definite = system->definite;
-  Matrix m = !transposes ? system->work : definite ? conjugated(system->work) : transposed(system->work);
+  Matrix m = !transposes ? system->work
+             : definite  ? conjugated(system->work)
+                         : transposed(system->work);
   bool lower = true;
   do {
     solve_triangle(system->team, state, m, lower, definite || lower != transposes);
     if (lower) FOR_OWN_ROWS(system, row) {
-      const element_v x = entries(state, CORRECTION, row);
-      set_entries(state, RESIDUAL, row, definite ? multiply_v(x, broadcast(read(m, row, row))) : x);
-    }
+        const element_v x = entries(state, CORRECTION, row);
+        set_entries(state, RESIDUAL, row,
+                    definite ? multiply_v(x, broadcast(read(m, row, row))) : x);
+      }
     if (definite) m = conjugated(transposed(m));
     synchronise();
     lower = !lower;

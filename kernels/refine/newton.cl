@@ -17,7 +17,16 @@ typedef struct {
   Matrix x, scales, y, d;
   __global NewtonState* state;
   __global ColumnNorms* norms;
+  bool is_hermitian;
 } Newton;
+
+// All of D measures the error, but a Hermitian X takes only D's Hermitian part.
+INLINE element_v correction_at(const Newton* newton, int row, int col) {
+  const element_v d = read_whole_v(newton->d, row, col);
+  if (!newton->is_hermitian) return d;
+  const element_v image = conjugate_if_v(true, read_v(transposed(newton->d), row, col));
+  return scale_v(add_v(d, image), constant_v(0.5f));
+}
 
 INLINE element_v scaled_back(const Newton* newton, Matrix m, int row, int col) {
   return rescale(read_whole_v(m, row, col), two_to(exponents_from(newton->scales, OF_COLUMNS, row)),
@@ -78,7 +87,7 @@ INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, in
     store_v(address_of(newton->d, row, col), zero_v());
   } else if (step.stage == newton_advance) {
     if (state->accepted) write_v(newton->x, row, col, scaled_back(newton, newton->y, row, col));
-    if (!state->ended) store_v(iterate, add_v(load_v(iterate), read_whole_v(newton->d, row, col)));
+    if (!state->ended) store_v(iterate, add_v(load_v(iterate), correction_at(newton, row, col)));
   } else if (state->ended) {
     if (step.stage == newton_decide) state->accepted = false;
   } else if (step.stage == newton_measure) {
@@ -99,7 +108,8 @@ KERNEL newton_stage(NEWTON_STAGE_PARAMETERS) {
                            OPEN(y, item),
                            OPEN(d, item),
                            OPEN_SCRATCH(NewtonState, states) + item,
-                           OPEN_SCRATCH(ColumnNorms, norms) + (long)item * y_shape.cols};
+                           OPEN_SCRATCH(ColumnNorms, norms) + (long)item * y_shape.cols,
+                           job.definite};
     for (int col = share.col; col < share.col_end; ++col) {
       for (int row = share.row; row < share.row_end; row += WIDTH) {
         run_stage(step, &newton, OPEN_REPORTS, item, row, col);

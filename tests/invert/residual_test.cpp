@@ -1,4 +1,4 @@
-// An inverse's residuals against those of LAPACK's getrf and getri, and matrices whose pivots grow.
+// An inverse's residuals against those of LAPACK's getri and potri, and matrices whose pivots grow.
 #include <fmt/core.h>
 
 #include <complex>
@@ -29,17 +29,26 @@ double larger_residual(const std::vector<float>& a, const std::vector<float>& x,
   return larger;
 }
 
-double residual_over_lapacks(const HostMatrix& matrix) {
+double residual_over_lapacks(const HostMatrix& matrix, bool definite = false) {
   const int n = static_cast<int>(matrix.rows());
   std::vector<float> a;
   for (const Number x : matrix) a.push_back(static_cast<float>(x.real()));
   std::vector<float> theirs = a;
   std::vector<lapack_int> pivots(matrix.rows());
-  EXPECT_EQ(LAPACKE_sgetrf(LAPACK_ROW_MAJOR, n, n, theirs.data(), n, pivots.data()), 0);
-  EXPECT_EQ(LAPACKE_sgetri(LAPACK_ROW_MAJOR, n, theirs.data(), n, pivots.data()), 0);
+  if (definite) {
+    EXPECT_EQ(LAPACKE_spotrf(LAPACK_COL_MAJOR, 'L', n, theirs.data(), n), 0);
+    EXPECT_EQ(LAPACKE_spotri(LAPACK_COL_MAJOR, 'L', n, theirs.data(), n), 0);
+    for (std::size_t i = 0; i < matrix.rows(); ++i) {
+      for (std::size_t j = 0; j < i; ++j)
+        theirs[i * matrix.rows() + j] = theirs[j * matrix.rows() + i];
+    }
+  } else {
+    EXPECT_EQ(LAPACKE_sgetrf(LAPACK_ROW_MAJOR, n, n, theirs.data(), n, pivots.data()), 0);
+    EXPECT_EQ(LAPACKE_sgetri(LAPACK_ROW_MAJOR, n, theirs.data(), n, pivots.data()), 0);
+  }
   const Matrix<float> ours(shared_context(), matrix.rows(), matrix.rows());
   ours.upload(a);
-  invert(shared_context(), ours, ours);
+  invert(shared_context(), ours, ours, {.positive_definite = definite});
   return larger_residual(a, ours.download(), n) / larger_residual(a, theirs, n);
 }
 
@@ -58,6 +67,34 @@ TEST(Residuals, AreLikeLapacksOnKernelsAndCovariances) {
     product *= ratio;
   }
   EXPECT_LE(std::pow(product, 1.0 / static_cast<double>(matrices.size())), 3);
+}
+
+// Matérn's kernel on a line. Its factor's inverse is like a high derivative, and cancels heavily.
+HostMatrix smooth_kernel(std::size_t n) {
+  HostMatrix a = 1e-4L * identity(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < n; ++j) {
+      const long double distance = 5.0L * (std::max(i, j) - std::min(i, j)) / n;
+      a(i, j) += (1 + distance) * std::exp(-distance);
+    }
+  }
+  return a;
+}
+
+TEST(Residuals, OfADefiniteInverseAreLikePotris) {
+  Random random(43);
+  std::vector<HostMatrix> matrices;
+  for (const std::size_t n : {30, 100, 350, 600}) {
+    matrices.push_back(gaussian_kernel(random, n, 0.18L, 1e-3L));
+    matrices.push_back(smooth_kernel(n));
+  }
+  for (const double condition : {1e3, 1e6})
+    matrices.push_back(conditioned_matrix(random, Type::float32, 120, condition, true));
+  for (const HostMatrix& a : matrices) {
+    const double ratio = residual_over_lapacks(a, true);
+    fmt::print("n = {}: {:.2g} times LAPACK's residual\n", a.rows(), ratio);
+    EXPECT_LE(ratio, 5);
+  }
 }
 
 // Foster's quadrature of a Volterra equation.

@@ -198,6 +198,29 @@ TEST_P(SimulatedSolver, InversesAndSolutions) {
   expect_every_kernel_of("solve", "elimination");
 }
 
+TEST_P(SimulatedSolver, DefiniteMatrices) {
+  const auto definite = [&](std::size_t n) {
+    const HostMatrix half = regular_matrix(n);
+    return rounded(half + conjugated(transposed(half)), type);
+  };
+  const auto expect_right = [&](std::size_t n, std::size_t batch) {
+    const HostMatrix a = definite(n), b = random_matrix(random, type, n, 2);
+    const DeviceMatrix inverse = place(a, false, batch), x = place(b, false, batch);
+    invert(context, place(a, true, batch), inverse, {.positive_definite = true});
+    EXPECT_LT(relative_error(inverse.read_batch().back(), inverse_of(a)), 1e-4) << n;
+    solve(context, factor(context, place(a, true), {.positive_definite = true}), place(b, true), x);
+    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(a) * b), 1e-4) << n;
+  };
+  expect_right(3, 9);
+  expect_right(13, 2);
+  expect_right(35, 1);
+  if (context.kernels() == Kernels::local) {
+    Internals(context).limit_groups(16);
+    expect_right(19, 1);
+  }
+  expect_every_kernel_of("positive_definite", "elimination");
+}
+
 TEST_P(SimulatedSolver, UpdatedInverses) {
   // Several teams in a work-group, a ragged last vector, and on a GPU's kernels several tiles.
   const std::size_t largest = context.kernels() == Kernels::local ? 257 : 35;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <numbers>
 
+#include "tools/command/method.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/command/report.hpp"
 #include "tools/command/workspace.hpp"
@@ -41,14 +42,19 @@ ExitStatus run_determinant(const DeterminantArguments& arguments) {
 
   const AnyMatrix result = new_matrix(context, a.type(), a.batch(), 2, row_major, 1);
   const AnyMatrix logs = new_matrix(context, real_type(a.type()), a.batch(), 1, row_major, 1);
-  const Computation computation{context, a.type()};
+  Computation computation{context, a.type()};
   double error = 0;
   try {
-    const Factors factors = factor(context, a, {.log_abs_det = logs, .det_sign = result.column(0)});
+    std::vector<Report> reports;
+    computation.method = by_best_method(a, [&](bool definite) {
+      const SolveOptions options{
+          .positive_definite = definite, .log_abs_det = logs, .det_sign = result.column(0)};
+      reports = factor(context, a, options).reports();
+    });
     copy(context, logs, result.column(1));
     workspace.write(result);
-    print_report(computation, factors.reports());
-    for (const Report& report : factors.reports()) error = std::max(error, report.error);
+    print_report(computation, reports);
+    for (const Report& report : reports) error = std::max(error, report.error);
   } catch (const SingularError& failure) {
     throw with_advice(computation, failure);
   }

@@ -2,6 +2,7 @@
 #include <cltile/invert.hpp>
 #include <memory>
 
+#include "tools/command/method.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/command/report.hpp"
 #include "tools/command/workspace.hpp"
@@ -23,10 +24,13 @@ ExitStatus run_invert(const InvertArguments& arguments) {
 
   const AnyMatrix inverse =
       new_matrix(context, a.type(), a.rows(), a.cols(), a.layout(), a.batch());
-  const Computation computation{context, a.type(), !arguments.refine};
+  Computation computation{context, a.type(), !arguments.refine};
   try {
-    const std::vector<Report> reports =
-        invert_batch(context, a, inverse, {.refine = arguments.refine});
+    std::vector<Report> reports;
+    computation.method = by_best_method(a, [&](bool definite) {
+      reports = invert_batch(context, a, inverse,
+                             {.refine = arguments.refine, .positive_definite = definite});
+    });
     workspace.write(inverse, workspace.labels().of_inverse());
     print_report(computation, reports);
   } catch (const SingularError& error) {

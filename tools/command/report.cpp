@@ -69,6 +69,7 @@ void print_report(const Computation& computation, std::span<const Report> report
   print_report_row("precision",
                    fmt::format("{}{}", name_of(computation.type),
                                is_emulated(computation) ? ", in pairs of floats" : ""));
+  print_report_row("method", computation.method);
   if (reports.size() > 1) {
     print_report_row("worst matrix",
                      fmt::format("{} of {}", worst - reports.begin() + 1, reports.size()));

@@ -14,6 +14,7 @@ struct Computation {
   Type type;
   /// The subcommand has --refine, and it was not given.
   bool could_refine = false;
+  const char* method = "";
 };
 
 void print_report_row(std::string_view label, const std::string& text);

@@ -3,6 +3,7 @@
 #include <cltile/solve.hpp>
 #include <memory>
 
+#include "tools/command/method.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/command/report.hpp"
 #include "tools/command/workspace.hpp"
@@ -32,9 +33,12 @@ ExitStatus run_solve(const SolveArguments& arguments) {
 
   const AnyMatrix x = new_matrix(context, a.type(), b.rows(), b.cols(), b.layout(),
                                  a.batch() == 1 ? b.batch() : a.batch());
-  const Computation computation{context, a.type()};
+  Computation computation{context, a.type()};
   try {
-    const std::vector<Report> reports = solve_batch(context, a, b, x);
+    std::vector<Report> reports;
+    computation.method = by_best_method(a, [&](bool definite) {
+      reports = solve_batch(context, a, b, x, {.positive_definite = definite});
+    });
     workspace.write(x);
     print_report(computation, reports);
   } catch (const SingularError& error) {

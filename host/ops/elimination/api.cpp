@@ -38,20 +38,28 @@ Reporter::Runner verified_by(const Checks& checks, const Postcondition& postcond
 
 StoredFactors stored_factors(const Checks& checks, const Factors::Storage& storage) {
   return {{checks.input("factors", storage.lu).buffer, storage.a.type(), storage.lu_shape},
-          checks.input("pivots", storage.states).buffer, storage.layout};
+          checks.input("pivots", storage.states).buffer,
+          storage.layout};
 }
 
-std::shared_ptr<Factors::Storage> allocate_factors(const Context& context, const View& a, bool definite) {
+std::shared_ptr<Factors::Storage> allocate_factors(const Context& context, const View& a,
+                                                   bool definite) {
   const plan::Target& target = context.session().target();
   const auto n = static_cast<plan::Count>(a.rows());
-  const plan::Shape shape = plan::factors_shape(target, a.type(), n, static_cast<plan::Count>(a.batch()));
-  const abi::StateLayout layout = plan::state_layout_of(target, a.type(), n, plan::Goal::goal_factors);
+  const plan::Shape shape =
+      plan::factors_shape(target, a.type(), n, static_cast<plan::Count>(a.batch()));
+  const abi::StateLayout layout =
+      plan::state_layout_of(target, a.type(), n, plan::Goal::goal_factors);
   const auto words = static_cast<std::size_t>(layout.step) / sizeof(float);
-  return std::make_shared<Factors::Storage>(
-      Factors::Storage{{context, a.type(), a.rows(), a.rows(), col_major, a.batch()},
-                       {context, a.type(), static_cast<std::size_t>(shape.col_step), a.rows(), col_major, a.batch()},
-                       {context, Type::float32, words, 1, col_major, a.batch()},
-                       shape, layout, definite, {}, {}});
+  return std::make_shared<Factors::Storage>(Factors::Storage{
+      {context, a.type(), a.rows(), a.rows(), col_major, a.batch()},
+      {context, a.type(), static_cast<std::size_t>(shape.col_step), a.rows(), col_major, a.batch()},
+      {context, Type::float32, words, 1, col_major, a.batch()},
+      shape,
+      layout,
+      definite,
+      {},
+      {}});
 }
 
 }  // namespace
@@ -73,8 +81,10 @@ Event invert(const Context& context, const View& a, const View& inverse,
   }
   const bool in_place = static_cast<const Operand&>(input) == output;
   if (!in_place) checks.feeds(input, output);
-  const Reporter reporter(checks, {options.device_reports, options.positive_definite, options.log_abs_det, options.det_sign},
-                          a.type(), input.shape.rows, output.shape.batch, {&input, &output});
+  const Reporter reporter(
+      checks,
+      {options.device_reports, options.positive_definite, options.log_abs_det, options.det_sign},
+      a.type(), input.shape.rows, output.shape.batch, {&input, &output});
 
   const InversePostcondition postcondition{a, inverse, reports && in_place};
   const auto body = [&](Call& call, plan::Count first, plan::Count count, Outputs outputs) {
@@ -111,7 +121,8 @@ Factors factor(const Context& context, const View& a, const SolveOptions& option
   check_matrix(checks, input);
   const Reporter reporter(checks, options, a.type(), input.shape.rows, input.shape.batch, {&input});
 
-  const std::shared_ptr<Factors::Storage> storage = allocate_factors(context, a, options.positive_definite);
+  const std::shared_ptr<Factors::Storage> storage =
+      allocate_factors(context, a, options.positive_definite);
   const Operand copy = checks.input("copy", storage->a);
   const StoredFactors factors = stored_factors(checks, *storage);
   const auto runner = [&](const WaitList& first, const auto& body) {
@@ -149,7 +160,7 @@ Event solve(const Context& context, const Factors& factors, const View& b, const
   const SolutionPostcondition postcondition{storage.a, b, x};
   return reporter.run(verified_by(checks, postcondition), after, reports,
                       [&](Call& call, plan::Count, plan::Count, Outputs outputs) {
-outputs.job.definite = storage.definite ? 1 : 0;
+                        outputs.job.definite = storage.definite ? 1 : 0;
                         enqueue_factored(call, {matrix, sides, solution}, stored, outputs);
                       });
 }

@@ -9,7 +9,7 @@ using plan::Count;
 
 Operand as_columns(const EliminationRun& run, const runtime::Lease& workspace) {
   Operand columns{workspace.buffer(), run.work.type,
-                 plan::Shape::column_major(run.n(), workspace_columns(run), run.batch())};
+                  plan::Shape::column_major(run.n(), workspace_columns(run), run.batch())};
   columns.shape.offset = workspace.offset() / static_cast<Count>(size_of(columns.type));
   return columns;
 }
@@ -81,7 +81,8 @@ void invert_in_blocks(const EliminationRun& run, const runtime::Lease& workspace
   }
 }
 
-void update_lower_triangle(const EliminationRun& run, Scalar alpha, const Operand& a, const Operand& b, Scalar beta, const Operand& c) {
+void update_lower_triangle(const EliminationRun& run, Scalar alpha, const Operand& a,
+                           const Operand& b, Scalar beta, const Operand& c) {
   enqueue_triangle_gemm(run.call, alpha, a, b, beta, c, {plan::Region::lower, 0});
 }
 
@@ -94,8 +95,10 @@ void factor_definite(const EliminationRun& run, const runtime::Lease& workspace)
     if (below <= 0) break;
     const Operand multipliers = run.work.block(next, first, below, count);
     const Operand forward = columns.block(0, 0, below, count).transposed();
-    solve_pivot_rows(run, run.work.block(first, first, count, count).conjugated(), multipliers.transposed(), forward, first, -1);
-    update_lower_triangle(run, -1, multipliers, forward.conjugated(), 1, run.work.block(next, next, below, below));
+    solve_pivot_rows(run, run.work.block(first, first, count, count).conjugated(),
+                     multipliers.transposed(), forward, first, -1);
+    update_lower_triangle(run, -1, multipliers, forward.conjugated(), 1,
+                          run.work.block(next, next, below, below));
   }
 }
 
@@ -104,7 +107,8 @@ void invert_factor(const EliminationRun& run, const runtime::Lease& workspace, C
   for (Count first = last; first >= 0; first -= run.plan.block_width) {
     const Count width = run.n() - first, count = std::min(run.plan.block_width, width);
     const Operand forward = as_columns(run, workspace).block(0, 0, width, count).transposed();
-    solve_pivot_rows(run, adjoint.block(first, first, count, count), run.work.block(first, first, count, width), forward, first, 0);
+    solve_pivot_rows(run, adjoint.block(first, first, count, count),
+                     run.work.block(first, first, count, width), forward, first, 0);
     enqueue_gemm(run.call, -1, adjoint.block(0, first, first, count), forward, 1,
                  run.work.block(0, first, first, width), run.gemm_by);
   }
@@ -116,8 +120,8 @@ void multiply_factors(const EliminationRun& run, const runtime::Lease& workspace
     const Count end = std::min(first + run.plan.block_width, run.n());
     run.launch_stage(abi::EliminationStage::stage_multiply, workspace, first);
     update_lower_triangle(run, 1, columns.block(0, run.plan.block_width, end, end - first),
-                          columns.block(0, 0, end, end - first).transposed().conjugated(), first == last ? 0 : 1,
-                          run.work.block(0, 0, end, end));
+                          columns.block(0, 0, end, end - first).transposed().conjugated(),
+                          first == last ? 0 : 1, run.work.block(0, 0, end, end));
   }
 }
 
@@ -128,7 +132,8 @@ Count workspace_columns(const EliminationRun& run) {
 }
 
 void eliminate_over_gemm(const EliminationRun& run, const runtime::Lease& workspace) {
-  if (!run.is_definite()) return run.inverts() ? invert_in_blocks(run, workspace) : factor_in_blocks(run);
+  if (!run.is_definite())
+    return run.inverts() ? invert_in_blocks(run, workspace) : factor_in_blocks(run);
   factor_definite(run, workspace);
   if (!run.inverts()) return;
   const Count last = (run.n() - 1) / run.plan.block_width * run.plan.block_width;

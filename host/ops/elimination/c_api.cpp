@@ -17,7 +17,8 @@ std::optional<View> optional_view(const cltile_vector* vector) {
 
 SolveOptions solve_options(const cltile_solve_options* options) {
   const cltile_solve_options given = complete(options);
-  return {given.device_reports, given.positive_definite != 0, optional_view(given.log_abs_det), optional_view(given.det_sign)};
+  return {given.device_reports, given.positive_definite != 0, optional_view(given.log_abs_det),
+          optional_view(given.det_sign)};
 }
 
 ops::ReportPlaces places_for(cltile_report* reports, const cltile_matrix& batch) {
@@ -39,8 +40,8 @@ cltile_status cltile_invert(cltile_context* context, const cltile_matrix* a,
     const cltile_matrix& output = c::required(inverse, "invert: inverse");
     return cltile::ops::invert(
         own, c::required(a, "invert: a"), output,
-        {given.refine != 0, given.device_reports, given.positive_definite != 0, c::optional_view(given.log_abs_det),
-         c::optional_view(given.det_sign)},
+        {given.refine != 0, given.device_reports, given.positive_definite != 0,
+         c::optional_view(given.log_abs_det), c::optional_view(given.det_sign)},
         c::places_for(reports, output), after);
   });
 }

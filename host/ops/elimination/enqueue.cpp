@@ -30,8 +30,9 @@ struct EliminationStep
 
   plan::EliminationPlan plan(const plan::Target& target) const {
     const LinearSystem own = system();
-    return plan::plan_elimination(target, {own.a.type, goal, own.a.shape.rows, own.a.shape.batch,
-                                           own.b.shape.cols, gemm_by == GemmBy::clblast, this->definite});
+    return plan::plan_elimination(
+        target, {own.a.type, goal, own.a.shape.rows, own.a.shape.batch, own.b.shape.cols,
+                 gemm_by == GemmBy::clblast, this->definite});
   }
 
   void launch(Call& call, const plan::EliminationPlan& plan) const {
@@ -57,18 +58,20 @@ struct EliminationStep
 }  // namespace
 
 void enqueue_inversion(Call& call, const Operand& a, const Operand& x, const Outputs& outputs) {
-  fallback::run(call, EliminationStep<Goal::goal_inverse>{{a, x, outputs.job.definite != 0}, &outputs});
+  fallback::run(call,
+                EliminationStep<Goal::goal_inverse>{{a, x, outputs.job.definite != 0}, &outputs});
 }
 
 void enqueue_solution(Call& call, const LinearSystem& system, const Outputs& outputs) {
-  fallback::run(call,
-                EliminationStep<Goal::goal_solution>{{system.a, system.b, system.x, outputs.job.definite != 0}, &outputs});
+  fallback::run(call, EliminationStep<Goal::goal_solution>{
+                          {system.a, system.b, system.x, outputs.job.definite != 0}, &outputs});
 }
 
 void enqueue_factored(Call& call, const LinearSystem& system, const StoredFactors& factors,
                       const Outputs& outputs) {
-  fallback::run(call, EliminationStep<Goal::goal_factors>{
-                          {system.a, system.b, system.x, outputs.job.definite != 0}, &outputs, &factors});
+  fallback::run(call,
+                EliminationStep<Goal::goal_factors>{
+                    {system.a, system.b, system.x, outputs.job.definite != 0}, &outputs, &factors});
 }
 
 }  // namespace cltile::ops

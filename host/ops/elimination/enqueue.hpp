@@ -21,7 +21,8 @@ struct Outputs {
   cl_mem device_reports = nullptr;
   Operand log_modulus{}, sign{};  ///< 1×1 for each matrix
   Operand scales{};               ///< n×2: of the rows, and of the columns
-  abi::EliminationJob job{{}, abi::Attempt::attempt_natural, abi::Attempt::attempt_last, 0, 0, 0, 0, 0};
+  abi::EliminationJob job{{}, abi::Attempt::attempt_natural, abi::Attempt::attempt_last, 0, 0, 0, 0,
+                          0};
   /// If the caller will wait, this is set where the next attempt after growth is left to it.
   bool* host_retries = nullptr;
 

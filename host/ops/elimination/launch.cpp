@@ -14,7 +14,8 @@ using plan::Count;
 
 runtime::Lease stages_workspace(const EliminationRun& run) {
   const Count elements = run.batch() * run.n() * workspace_columns(run);
-  return run.call.scratch(run.is_over_gemm() ? elements * static_cast<Count>(size_of(run.work.type)) : run.plan.workspace_bytes);
+  return run.call.scratch(run.is_over_gemm() ? elements * static_cast<Count>(size_of(run.work.type))
+                                             : run.plan.workspace_bytes);
 }
 
 void eliminate_in_stages(const EliminationRun& run, const runtime::Lease& workspace) {
@@ -25,7 +26,8 @@ void eliminate_in_stages(const EliminationRun& run, const runtime::Lease& worksp
   for (Count first = -run.plan.block_width; first < end; first += run.plan.block_width) {
     run.launch_stage(stage_eliminate, workspace, first);
   }
-  if (run.is_definite() && run.inverts()) run.launch_stages(stage_invert_factor, stage_multiply, workspace);
+  if (run.is_definite() && run.inverts())
+    run.launch_stages(stage_invert_factor, stage_multiply, workspace);
 }
 
 // A GPU swaps rows fastest where they are contiguous, and a CPU updates columns so.
@@ -38,7 +40,8 @@ void invert_in_stages(EliminationRun run) {
   run.launch_stages(run.is_definite() ? stage_mirror : stage_draw, stage_unscale, workspace);
   if (run.outputs.job.first_attempt == abi::Attempt::attempt_reversed)
     run.launch_stage(stage_reverse, workspace);
-  if (transposes && (!run.is_definite() || is_complex(x.type))) run.launch_stage(stage_transpose, workspace);
+  if (transposes && (!run.is_definite() || is_complex(x.type)))
+    run.launch_stage(stage_transpose, workspace);
 }
 
 // The stages of elimination/substitute.cl from `first` to the report. With no X, that is the
@@ -99,13 +102,13 @@ void launch_inversion(Call& call, const plan::EliminationPlan& plan, const Linea
 
   for_each_run(system.x.shape.batch, plan.items, [&](Count first, Count count) {
     EliminationRun run{call,
-            plan,
-            system.items(first, count),
-            work.operand(),
-            states.buffer(),
-            layout,
-            outputs.items(first, count),
-            gemm_by};
+                       plan,
+                       system.items(first, count),
+                       work.operand(),
+                       states.buffer(),
+                       layout,
+                       outputs.items(first, count),
+                       gemm_by};
     if (is_whole) return run.launch_whole(call.scratch(plan.workspace_bytes));
     run.outputs = for_one_attempt(run.outputs);
     if (!keeps_copy) return invert_in_stages(run);
@@ -128,14 +131,14 @@ void launch_factored(Call& call, const plan::EliminationPlan& plan, const Linear
   const auto run_of = [&](Count first, Count count) {
     const StoredFactors own = factors.items(first, count);
     return EliminationRun{call,
-               plan,
-               system.items(first, count),
-               own.lu,
-               own.states,
-               own.layout,
-               factors.are_ready ? outputs.items(first, count)
-                                 : for_one_attempt(outputs.items(first, count)),
-               gemm_by};
+                          plan,
+                          system.items(first, count),
+                          own.lu,
+                          own.states,
+                          own.layout,
+                          factors.are_ready ? outputs.items(first, count)
+                                            : for_one_attempt(outputs.items(first, count)),
+                          gemm_by};
   };
   const auto unpadded = [&](EliminationRun run) {
     run.work = run.work.block(0, 0, n, n);

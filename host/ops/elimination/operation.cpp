@@ -16,7 +16,8 @@ fallback::KnownAnswer exercise_invert(const Context& context, Type type, fallbac
   fallback::Inversion problem{runtime::Operand::without_memory(type, 101, 101).transposed(),
                               runtime::Operand::without_memory(type, 101, 101), definite};
   fallback::KnownAnswer answer = problem.set_up(test);
-  invert(context, fallback::view_of(problem.a), fallback::view_of(problem.x), {.positive_definite = definite});
+  invert(context, fallback::view_of(problem.a), fallback::view_of(problem.x),
+         {.positive_definite = definite});
   return answer;
 }
 
@@ -41,7 +42,8 @@ void warm_up_elimination(Call& call, Type type) {
   for (const auto& [n, batch] : usual_sizes) {
     const Operand a = Operand::without_memory(type, n, n, batch);
     const Operand side = Operand::without_memory(type, n, 1, batch);
-    inverts ? enqueue_inversion(call, a, a, outputs) : enqueue_solution(call, {a, side, side}, outputs);
+    inverts ? enqueue_inversion(call, a, a, outputs)
+            : enqueue_solution(call, {a, side, side}, outputs);
   }
 }
 
@@ -67,7 +69,8 @@ const Operation solve_operation{
 const Operation definite_operation{
     .name = "positive_definite",
     .kernels = {plan::definite_kernels, plan::all_gemm_kernels, plan::same_type_copy_kernels},
-    .exercises = {{{"definite invert", exercise_invert<true>}, {"definite solve", exercise_solve<true>}}},
+    .exercises = {{{"definite invert", exercise_invert<true>},
+                   {"definite solve", exercise_solve<true>}}},
     .warm_up = warm_up_definite};
 
 }  // namespace cltile::ops

@@ -14,7 +14,8 @@ Target for_gpu_kernels(Target target) {
   return target;
 }
 
-std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool solves, bool definite = false) {
+std::vector<KernelSpec> elimination_kernels(const Target& target, Type type, bool solves,
+                                            bool definite = false) {
   if (is_storage_only(type)) return {};
   return elimination_planner(target).kernels(target, type, solves, definite);
 }

@@ -58,10 +58,13 @@ Count cpu_panel_width(const Target& target, Type type, Count n, Count cores) {
   return std::max<Count>(std::min(std::max<Count>(n / (5 * cores), 48), widest) / band, 1) * band;
 }
 
-Count cpu_workspace_bytes(const Target& target, const EliminationProblem& problem, const EliminationPlan& plan) {
+Count cpu_workspace_bytes(const Target& target, const EliminationProblem& problem,
+                          const EliminationPlan& plan) {
   const RegisterTile tile = register_tile(target, problem.type);
-  return abi::cpu_elimination_workspace(problem.n, plan.block_width, tile.rows(), tile.columns, tile.width,
-                                        target.element_bytes(problem.type), plan.workspace_panels, plan.whole.groups + plan.stages.groups)
+  return abi::cpu_elimination_workspace(problem.n, plan.block_width, tile.rows(), tile.columns,
+                                        tile.width, target.element_bytes(problem.type),
+                                        plan.workspace_panels,
+                                        plan.whole.groups + plan.stages.groups)
       .size;
 }
 
@@ -86,7 +89,8 @@ EliminationPlan plan_in_lanes(const Target& target, const EliminationProblem& pr
   const Count rounds = cpu_rounds(target, runs, runs * problem.n * problem.n / 256);
   return {.goal = problem.goal,
           .items = problem.batch,
-          .whole = {definite_if(problem.definite, lanes_kernel(target, problem.type, problem.n)), divide_up(runs, rounds)},
+          .whole = {definite_if(problem.definite, lanes_kernel(target, problem.type, problem.n)),
+                    divide_up(runs, rounds)},
           .rounds = rounds,
           .group_items = rounds * width};
 }
@@ -122,14 +126,16 @@ EliminationPlan plan_cpu_elimination(const Target& target, const EliminationProb
   } else {
     plan.block_width = cpu_panel_width(target, type, n, cores);
     plan.stages = {kernel, std::min(cores, divide_up(n, plan.block_width))};
-    plan.workspace_panels = std::max<Count>(problem.definite && !factors ? plan.stages.groups : 0, 2);
+    plan.workspace_panels =
+        std::max<Count>(problem.definite && !factors ? plan.stages.groups : 0, 2);
   }
   plan.workspace_bytes = cpu_workspace_bytes(target, problem, plan);
   if (factors) plan.substitution = plan_cpu_substitution(target, problem, plan.items);
   return plan;
 }
 
-std::vector<KernelSpec> cpu_elimination_kernels(const Target& target, Type type, bool solves, bool definite) {
+std::vector<KernelSpec> cpu_elimination_kernels(const Target& target, Type type, bool solves,
+                                                bool definite) {
   std::vector kernels{blocks_kernel(target, type)};
   if (largest_in_lanes(target, type) > 0) {
     kernels.push_back(lanes_kernel(target, type, 1));

@@ -65,11 +65,13 @@ KernelSpec small_kernel(Target target, Type type, const SmallClass& size, bool d
   const Count side = size.grid.down;
   // The narrowest sub-groups leave a work-item the most registers.
   const Count lanes = has_subgroup_size(*target.facts, 8) ? 8 : 16;
-  const bool shuffles = !definite && target.family == Kernels::subgroup && words_in(target, type) == 1 &&
-                        side <= lanes && side * size.teams % lanes == 0;
+  const bool shuffles = !definite && target.family == Kernels::subgroup &&
+                        words_in(target, type) == 1 && side <= lanes &&
+                        side * size.teams % lanes == 0;
   if (shuffles) target.simd = lanes;
-  const KernelSpec kernel = elimination_kernel(target, type, "elimination/gpu/small.cl",
-                                     "eliminate_in_registers", 1, size.grid.team() * size.teams);
+  const KernelSpec kernel =
+      elimination_kernel(target, type, "elimination/gpu/small.cl", "eliminate_in_registers", 1,
+                         size.grid.team() * size.teams);
   return size.grid.applied_to(definite_if(definite, kernel))
       .with({{"HELD", size.is_held ? side : 0}, {"SHUFFLES", shuffles}});
 }
@@ -105,15 +107,17 @@ Count pivot_rows_chunk(const Target& target, Type type) {
 }
 
 KernelSpec pivot_rows_kernel(const Target& target, Type type, bool definite) {
-  const auto* file = definite ? "elimination/gpu/definite_rows.cl" : "elimination/gpu/pivot_rows.cl";
+  const auto* file =
+      definite ? "elimination/gpu/definite_rows.cl" : "elimination/gpu/pivot_rows.cl";
   const auto* name = definite ? "solve_definite_rows" : "solve_pivot_rows";
-  return definite_if(definite, elimination_kernel(target, type, file, name, 1, target.group_size(256)))
+  return definite_if(definite,
+                     elimination_kernel(target, type, file, name, 1, target.group_size(256)))
       .with({{"SPAN", pivot_rows_span(target)}, {"CHUNK", pivot_rows_chunk(target, type)}});
 }
 
 KernelSpec stages_kernel(const Target& target, Type type, bool definite) {
-  return definite_if(definite, elimination_kernel(target, type, "elimination/gpu/large.cl", "run_stages", 1,
-                            target.group_size(256)))
+  return definite_if(definite, elimination_kernel(target, type, "elimination/gpu/large.cl",
+                                                  "run_stages", 1, target.group_size(256)))
       .with({{"CREW", target.group_size(16)}});
 }
 
@@ -212,11 +216,14 @@ EliminationPlan plan_gpu_elimination(const Target& target, const EliminationProb
   return plan;
 }
 
-std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type, bool solves, bool definite) {
-  std::vector kernels{stages_kernel(target, type, definite), pivot_rows_kernel(target, type, definite)};
+std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type, bool solves,
+                                                bool definite) {
+  std::vector kernels{stages_kernel(target, type, definite),
+                      pivot_rows_kernel(target, type, definite)};
   if (!definite) {
     kernels.push_back(tall_panel_kernel(target, type));
-    for (const RegisterGrid& grid : panel_grids(target, type)) kernels.push_back(panel_kernel(target, type, grid));
+    for (const RegisterGrid& grid : panel_grids(target, type))
+      kernels.push_back(panel_kernel(target, type, grid));
   }
   for (const Count side : small_sides) {
     if (const auto size = small_class(target, type, side))

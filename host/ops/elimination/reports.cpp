@@ -34,9 +34,12 @@ std::string explain(Failure failure, const Report& report, Type type) {
     case Failure::failure_growth:
       return fmt::format("growing pivots leave no correct digit in {}", name_of(type));
     case Failure::failure_not_symmetric:
-      return fmt::format("the matrix is not {}, so it is not positive definite", is_complex(type) ? "Hermitian" : "symmetric");
+      return fmt::format("the matrix is not {}, so it is not positive definite",
+                         is_complex(type) ? "Hermitian" : "symmetric");
     case Failure::failure_not_definite:
-      return fmt::format("the matrix is not positive definite in {}: the pivot of step {} is not positive", name_of(type), report.info);
+      return fmt::format(
+          "the matrix is not positive definite in {}: the pivot of step {} is not positive",
+          name_of(type), report.info);
     default:
       return fmt::format(
           "the matrix is singular in {}: no digit of the result would be correct "

@@ -27,7 +27,8 @@ Solution Solution::resized(const Extents& extents) const {
   const auto tight = plan::Shape::column_major(extents.rows, extents.cols, extents.batch);
   return {sample_input(a, extents.rows, extents.rows, extents.batch),
           {nullptr, type(), tight},
-          {nullptr, type(), tight}, definite};
+          {nullptr, type(), tight},
+          definite};
 }
 
 // B is made of columns of the identity, so X is made of columns of the inverse.

@@ -8,15 +8,16 @@
 namespace cltile::fallback {
 
 // I + u·vᴴ, where v is small enough to keep it well conditioned. Sherman and Morrison's formula
-// gives its inverse. If it is definite, v is a multiple of u. Otherwise its rows are rotated, so that
-// every step of an elimination must pivot.
+// gives its inverse. If it is definite, v is a multiple of u. Otherwise its rows are rotated, so
+// that every step of an elimination must pivot.
 class InvertibleMatrix {
  public:
   InvertibleMatrix(const runtime::Operand& a, bool definite)
       : n_(a.shape.rows),
         rotation_(definite ? 0 : 1),
         u_(left_pattern(a)),
-        v_(a, definite ? left_period : right_period, 1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n_))),
+        v_(a, definite ? left_period : right_period,
+           1.0 / 128 / static_cast<double>(std::bit_ceil<std::uint64_t>(n_))),
         denominators_(a.shape.batch, 1) {
     for (plan::Count item = 0; item < a.shape.batch; ++item) {
       for (plan::Count i = 0; i < n_; ++i) denominators_[item] += outer(item, i, i);

@@ -8,12 +8,12 @@ Refinement Refinement::resized(const Extents& extents) const {
 }
 
 KnownAnswer Refinement::set_up(SelfTest& test) {
-  const RotatedMatrix matrix(a);
+  const InvertibleMatrix matrix(a, false);
   test.supply(a, matrix);
   test.supply(x, [&](plan::Count item, plan::Count row, plan::Count col) {
     return matrix.inverse(item, row, col) * (1 + 0x1p-8 * static_cast<double>(1 + (row + col) % 3));
   });
-  return {x, std::bind_front(&RotatedMatrix::inverse, matrix), elimination_slack};
+  return {x, std::bind_front(&InvertibleMatrix::inverse, matrix), elimination_slack};
 }
 
 }  // namespace cltile::fallback

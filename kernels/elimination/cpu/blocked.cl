@@ -1,4 +1,5 @@
-// Blocked Gauss–Jordan elimination, or LU or Cholesky factorisation, on a CPU. A work-group is one work-item.
+// Blocked Gauss–Jordan elimination, or LU or Cholesky factorisation, on a CPU. A work-group is one
+// work-item.
 //
 // A matrix that fits the cache is one work-item's from start to end. A larger one takes a launch
 // for each stage, and one for each panel. There the work-items take blocks of columns until none
@@ -25,7 +26,8 @@ typedef struct {
 
 // An inverse keeps the multipliers in the panel alone, and starts these columns afresh.
 STAGE void take_panel(Blocks blocks, Panel panel) {
-  const Matrix columns = contiguous(block(blocks.work, 0, panel.first, blocks.work.rows, panel.count));
+  const Matrix columns =
+      contiguous(block(blocks.work, 0, panel.first, blocks.work.rows, panel.count));
   const int top = panel.top / TILE_ROWS * TILE_ROWS;
   for (int col = 0; col < divide_up(panel.count, COLUMNS) * COLUMNS; ++col) {
     for (int row = top; row < panel.slivers * TILE_ROWS; row += WIDTH) {
@@ -158,7 +160,8 @@ STAGE void run_alone(System* RESTRICT system, const Results* RESTRICT results, B
     if (job.goal == goal_factors) return;
     if (DEFINITE) {
       invert_factor(system->team, work, blocks.width, panel_memory, blocks.pivot_rows);
-      multiply_factors(system->team, system->state, work, blocks.width, panel_memory, blocks.pivot_rows);
+      multiply_factors(system->team, system->state, work, blocks.width, panel_memory,
+                       blocks.pivot_rows);
       mirror(system->team, work);
     }
 
@@ -193,7 +196,8 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
                      block(work, 0, 0, n, n),
                      OPEN_LANES(b, item),
                      OPEN_LANES(x, item),
-                     1, DEFINITE};
+                     1,
+                     DEFINITE};
     const Results results = OPEN_RESULTS(item);
     const Blocks blocks = {work,
                            system.state,
@@ -214,7 +218,8 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
       } else if (DEFINITE && stage == stage_invert_factor) {
         invert_factor(system.team, work, blocks.width, own_panel, blocks.pivot_rows);
       } else if (DEFINITE && stage == stage_multiply) {
-        multiply_factors(system.team, system.state, work, blocks.width, own_panel, blocks.pivot_rows);
+        multiply_factors(system.team, system.state, work, blocks.width, own_panel,
+                         blocks.pivot_rows);
       } else if (stage != stage_unscale) {
         run_stage(stage, &system, &results, job, failure);
       } else if (*failure == no_failure) {

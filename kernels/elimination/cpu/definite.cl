@@ -15,7 +15,8 @@ STAGE void update_lower_band(Steps steps, Matrix band, int left, bool is_triangu
   const int count = steps.count;
   for (int row = left / TILE_ROWS * TILE_ROWS; row < band.rows; row += TILE_ROWS) {
     if (is_triangular) steps.count = min(count, band.rows - row);
-    for (int col = 0; col < band.cols; col += COLUMNS) update_tile(steps, band, row, col, (Gap){0, left, true}, 0);
+    for (int col = 0; col < band.cols; col += COLUMNS)
+      update_tile(steps, band, row, col, (Gap){0, left, true}, 0);
   }
 }
 
@@ -30,7 +31,8 @@ STAGE void pack_upper(Panel panel, Matrix m, bool reverses) {
         if (below < 0) read_tile(columns, row, left, tile);
         NO_UNROLL for (int j = 0; below >= 0 && j < WIDTH; ++j) {
           const Matrix above = block(columns, 0, 0, min(row + j, columns.rows), columns.cols);
-          const element_v x = below == 0 && left + j < panel.count ? read_v(above, row, left + j) : zero_v();
+          const element_v x =
+              below == 0 && left + j < panel.count ? read_v(above, row, left + j) : zero_v();
           tile[j] = choose_v(lane_indices() + below == j, one_v(), x);
         }
         UNROLL for (int j = 0; j < WIDTH; ++j) {
@@ -52,7 +54,8 @@ INLINE bool owns_band(Team team, int left) {
 #define FOR_PANELS_BACKWARDS(first, n, width) \
   for (int first = ((n)-1) / (width) * (width); first >= 0; first -= (width))
 
-INLINE Steps steps_down_to(__global char* memory, __global real* pivot_rows, int n, int first, int width) {
+INLINE Steps steps_down_to(__global char* memory, __global real* pivot_rows, int n, int first,
+                           int width) {
   const Panel panel = open_panel(memory, min(first + width, n), first, width, true);
   return (Steps){panel, 0, panel.count, 0, pivot_rows};
 }
@@ -64,7 +67,8 @@ INLINE void load_pivot_rows(Steps steps, Matrix band) {
       element_v tile[WIDTH];
       read_tile(rows, col, k, tile);
       UNROLL for (int i = 0; i < WIDTH; ++i) {
-        if (k + i < steps.count) set_band_vector(steps.pivot_rows + (k + i) * BAND_ROW, col / WIDTH, tile[i]);
+        if (k + i < steps.count)
+          set_band_vector(steps.pivot_rows + (k + i) * BAND_ROW, col / WIDTH, tile[i]);
       }
     }
   }
@@ -100,22 +104,26 @@ STAGE void substitute_in_band(Steps steps, Matrix band, int own_column) {
   }
 }
 
-STAGE void invert_factor(Team team, Matrix work, int width, __global char* memory, __global real* pivot_rows) {
+STAGE void invert_factor(Team team, Matrix work, int width, __global char* memory,
+                         __global real* pivot_rows) {
   const int n = work.cols;
   FOR_PANELS_BACKWARDS(first, n, width) {
     const Steps steps = steps_down_to(memory, pivot_rows, n, first, width);
     pack_upper(steps.panel, conjugated(transposed(work)), false);
     for (int left = first; left < n; left += BAND) {
-      if (owns_band(team, left)) substitute_in_band(steps, block(work, 0, left, n, BAND), left - first);
+      if (owns_band(team, left))
+        substitute_in_band(steps, block(work, 0, left, n, BAND), left - first);
     }
   }
 }
 
-STAGE void multiply_factors(Team team, State state, Matrix work, int width, __global char* memory, __global real* pivot_rows) {
+STAGE void multiply_factors(Team team, State state, Matrix work, int width, __global char* memory,
+                            __global real* pivot_rows) {
   const int n = work.cols;
   for (int col = 0; col < n; ++col) {
     const Matrix lower = contiguous(block(work, col, col, n - col, 1));
-    for (int row = 0; owns_band(team, col) && row < lower.rows; row += WIDTH) write_v(lower, row, 0, zero_v());
+    for (int row = 0; owns_band(team, col) && row < lower.rows; row += WIDTH)
+      write_v(lower, row, 0, zero_v());
   }
   FOR_PANELS_BACKWARDS(first, n, width) {
     const Steps steps = steps_down_to(memory, pivot_rows, n, first, width);

@@ -115,7 +115,9 @@ STAGE void factor_strip(Panel panel, State state, int left) {
     const element inverse = reciprocal(pivot);
     element_v factors[COLUMNS];
     UNROLL for (int j = 1; j < COLUMNS; ++j) {
-      const __global real* place = DEFINITE ? panel_place(panel, panel.first + min(left + j, panel.count - 1), col) : upper + (left + j) * PANEL_COLUMN;
+      const __global real* place =
+          DEFINITE ? panel_place(panel, panel.first + min(left + j, panel.count - 1), col)
+                   : upper + (left + j) * PANEL_COLUMN;
       factors[j] = broadcast(negate(conjugate_if(DEFINITE, load_planes(place, WIDTH))));
     }
     FOR_SLIVERS(panel, row, step + 1) {

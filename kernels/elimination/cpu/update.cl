@@ -108,13 +108,16 @@ INLINE void multiply_sliver(Steps steps, int row, int col, int skipped,
 INLINE void set_weighted_row(Steps steps, int k, int top, part_v weight) {
   UNROLL for (int v = 0; v < COLUMNS; ++v) {
     const int row = top + v * WIDTH;
-    const element_v x = row < steps.panel.slivers * TILE_ROWS ? *panel_vector(steps.panel, row, steps.from + k) : zero_v();
+    const element_v x = row < steps.panel.slivers * TILE_ROWS
+                            ? *panel_vector(steps.panel, row, steps.from + k)
+                            : zero_v();
     set_band_vector(steps.pivot_rows + k * BAND_ROW, v, scale_v(conjugate_if_v(true, x), weight));
   }
 }
 
 STAGE void weigh_by_pivots(Steps steps, State state, int top) {
-  for (int k = 0; k < steps.count; ++k) set_weighted_row(steps, k, top, size_at(state, PIVOT, first_step(steps) + k));
+  for (int k = 0; k < steps.count; ++k)
+    set_weighted_row(steps, k, top, size_at(state, PIVOT, first_step(steps) + k));
 }
 
 // Takes the pivot rows out of `width` of the panel's columns, and leaves them solved with L.
@@ -223,7 +226,8 @@ STAGE void subtract_at_edge(Matrix columns, int row, Gap gap, const element_v* s
       // A gap begins with a vector.
       const int skipped = top < gap.begin ? 0 : max(gap.end - top, 0);
       NO_UNROLL for (int i = skipped; i < end - top; ++i) {
-        store(target + i * PARTS, subtract(load(target + i * PARTS), get_lane((const Planes_v*)sums, i)));
+        store(target + i * PARTS,
+              subtract(load(target + i * PARTS), get_lane((const Planes_v*)sums, i)));
       }
     }
   }
@@ -243,7 +247,8 @@ INLINE void update_tile(Steps steps, Matrix band, int row, int col, Gap gap, int
   }
   element_v sums[COLUMNS][VECTORS];
   multiply_sliver(steps, row, col, skipped, sums);
-  const bool misses_gap = row + TILE_ROWS <= gap.begin || row >= gap.end + gap.slopes * (COLUMNS - 1);
+  const bool misses_gap =
+      row + TILE_ROWS <= gap.begin || row >= gap.end + gap.slopes * (COLUMNS - 1);
   if (misses_gap && row + TILE_ROWS <= band.rows && columns.cols == COLUMNS) {
     FOR_TILE(i, j) {
       __global stored* target = address_of(columns, row + i * WIDTH, j);

@@ -18,7 +18,8 @@ KERNEL solve_definite_rows(PIVOT_ROWS_PARAMETERS) {
   __local real4 strip[MOST_ROWS * QUADS(CHUNK)];
   __local element solved[CHUNK][SPAN];
   const uint groups = divide_up(rows_shape.cols, SPAN), item = group_index() / groups;
-  const Matrix factors = OPEN(factors, item), rows = OPEN(rows, item), forward = OPEN(forward, item);
+  const Matrix factors = OPEN(factors, item), rows = OPEN(rows, item),
+               forward = OPEN(forward, item);
   const State state = open_state(STATE_MEMORY(item), layout);
   const int count = factors.rows, chunks = divide_up(count, CHUNK);
   const int col = group_index() % groups * SPAN + index_in_group() % SPAN;
@@ -29,15 +30,19 @@ KERNEL solve_definite_rows(PIVOT_ROWS_PARAMETERS) {
   element values[CHUNK];
   FOR_CHUNK(i) {
     const int row = upper ? top + CHUNK - 1 - i : top + i;
-    values[i] = takes_part && !is_own && row < count ? read(rows, row, col) : is_own && row == col ? one() : zero();
+    values[i] = takes_part && !is_own && row < count ? read(rows, row, col)
+                : is_own && row == col               ? one()
+                                                     : zero();
   }
-  substitute(factors, upper, chunks, upper ? chunks - 1 - top / CHUNK : top / CHUNK, takes_part, values, strip, solved);
+  substitute(factors, upper, chunks, upper ? chunks - 1 - top / CHUNK : top / CHUNK, takes_part,
+             values, strip, solved);
   FOR_CHUNK(i) {
     const int row = upper ? top + CHUNK - 1 - i : top + i;
     if (!takes_part || row >= count) continue;
     write(forward, row, col, values[i]);
     if (!upper) {
-      write_v(rows, row, col, scale_v(broadcast(values[i]), sizes(state, PIVOT_RECIPROCAL, place.first + row)));
+      write_v(rows, row, col,
+              scale_v(broadcast(values[i]), sizes(state, PIVOT_RECIPROCAL, place.first + row)));
     } else if (row < col) {
       write(rows, row, col, values[i]);
     }

@@ -28,7 +28,9 @@ INLINE void take_block(Team team, Matrix work, Matrix taken, int first) {
 INLINE void take_inverse_factor(const System* system, Matrix plain, Matrix scaled, int first) {
   FOR_OWN_TILES(system->team, plain, row, reversed) {
     const int col = first + plain.cols - 1 - reversed;
-    const element_v y = row < col ? read_v(system->work, row, col) : row == col ? one_v() : zero_v();
+    const element_v y = row < col    ? read_v(system->work, row, col)
+                        : row == col ? one_v()
+                                     : zero_v();
     write_v(plain, row, reversed, y);
     write_v(scaled, row, reversed, scale_v(y, sizes(system->state, PIVOT_RECIPROCAL, col)));
   }
@@ -68,19 +70,22 @@ KERNEL run_stages(ELIMINATION_PARAMETERS) {
                          OPEN(work, item),
                          OPEN_LANES(b, item),
                          OPEN_LANES(x, item),
-                         1, DEFINITE};
+                         1,
+                         DEFINITE};
   const Results results = OPEN_RESULTS(item);
   __global Failure* failure = (__global Failure*)(STATE_MEMORY(item) + layout.summary);
-  const Matrix spare = {OPEN_SCRATCH(stored, workspace) + (long)item * n * stages.width * PARTS * (1 + DEFINITE),
-                        1,
-                        n,
-                        n,
-                        stages.width,
-                        false};
+  const Matrix spare = {
+      OPEN_SCRATCH(stored, workspace) + (long)item * n * stages.width * PARTS * (1 + DEFINITE),
+      1,
+      n,
+      n,
+      stages.width,
+      false};
 
   const int first = stages.column, count = min(stages.width, n - first);
   if (DEFINITE && stages.first == stage_eliminate) {
-    factor_in_tiles(&system, (Square){block(system.work, first, first, count, count), count}, first);
+    factor_in_tiles(&system, (Square){block(system.work, first, first, count, count), count},
+                    first);
   } else if (DEFINITE && stages.first == stage_multiply) {
     const Matrix plain = block(spare, 0, 0, first + count, count);
     Matrix scaled = plain;

@@ -90,7 +90,8 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
 INLINE void invert_definite(const System* system) {
   const int own = (uint)system->team.rank % DOWN;
   FOR_OWN_LINES(system, line) {
-    if (HELD > 0 || (line <= own && own < system->n)) set_cells(system->work, own, line, scaled_cells(system, own, line));
+    if (HELD > 0 || (line <= own && own < system->n))
+      set_cells(system->work, own, line, scaled_cells(system, own, line));
   }
   if (system->team.rank < DOWN) system->state.steps[own] = own;
   synchronise();
