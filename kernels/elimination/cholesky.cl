@@ -159,9 +159,7 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
       element_v row[TILE];
       FOR_SIDE(k)
-      row[k] = i >= first + TILE ? entry_of(m, i, first + k)
-               : i == first + k  ? one_v()
-                                 : zero_v();
+      row[k] = i >= first + TILE ? entry_of(m, i, first + k) : i == first + k ? one_v() : zero_v();
       FOR_SIDE_BACKWARDS(k) {
         FOR_SIDE(j) {
           if (j < k) row[j] = multiply_add_v(tile[k][j], row[k], row[j]);
