@@ -4,7 +4,9 @@ import copy
 import json
 import os
 import subprocess
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 from selenium import webdriver
@@ -16,7 +18,7 @@ TYPES = ["float", "double", "half", "complex-float", "complex-double"]
 
 
 @pytest.fixture(scope="module")
-def pages(tmp_path_factory):
+def pages(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The page of one run with every type and awkward text, and that run beside release 0.1.0's."""
     folder = tmp_path_factory.mktemp("pages")
     old = HERE.parent / "benchmark/release-0.1.0/bench.json"
@@ -32,14 +34,14 @@ def pages(tmp_path_factory):
         result["contenders"][0]["spread"] = 1.25
     new = folder / "<i>new, tuned.json"
     new.write_text(json.dumps(run))
-    command = [Path(os.environ["BUILD"]) / "bin/cltile", "bench", "--compare"]
+    command = [os.environ["BUILD"] + "/bin/cltile", "bench", "--compare"]
     for name, files in {"run": [new], "comparison": [old, new, old]}.items():
         subprocess.run([*command, *files, "--html", folder / f"{name}.html"], check=True)
     return folder
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser() -> Iterator[Any]:
     options = webdriver.ChromeOptions()
     # Chromium's sandbox does not start for root, and the pages need no network.
     for flag in ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]:
@@ -48,7 +50,7 @@ def browser():
         yield chrome
 
 
-def show(browser, page, width, scheme):
+def show(browser: Any, page: Path, width: int, scheme: str) -> Any:
     metrics = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": width < 700}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     features = [{"name": "prefers-color-scheme", "value": scheme}]
@@ -60,10 +62,12 @@ def show(browser, page, width, scheme):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("width", [360, 1280])
 @pytest.mark.parametrize("name", ["run", "comparison"])
-def test_every_text_can_be_read(browser, pages, name, width, scheme):
+def test_every_text_can_be_read(
+    browser: Any, pages: Path, name: str, width: int, scheme: str
+) -> None:
     texts = show(browser, pages / f"{name}.html", width, scheme)
 
-    def faulty(is_faulty):
+    def faulty(is_faulty: Callable[[Any], bool]) -> list[str]:
         return [text["text"] for text in texts if is_faulty(text)]
 
     assert len(texts) > 200
@@ -75,14 +79,16 @@ def test_every_text_can_be_read(browser, pages, name, width, scheme):
 
 
 @pytest.mark.parametrize("name", ["run", "comparison"])
-def test_markup_stays_text(browser, pages, name):
+def test_markup_stays_text(browser: Any, pages: Path, name: str) -> None:
     texts = show(browser, pages / f"{name}.html", 1280, "light")
     assert MARKUP in [text["text"] for text in texts]
     assert browser.execute_script("return document.querySelectorAll('img, i').length") == 0
 
 
 @pytest.mark.parametrize("name", ["run", "comparison"])
-def test_figures_stand_under_their_headings_on_a_phone(browser, pages, name):
+def test_figures_stand_under_their_headings_on_a_phone(
+    browser: Any, pages: Path, name: str
+) -> None:
     show(browser, pages / f"{name}.html", 420, "light")
     tables = browser.execute_script("""
         return [...document.querySelectorAll('table.figures')].map(table => [...table.rows].map(
@@ -92,13 +98,13 @@ def test_figures_stand_under_their_headings_on_a_phone(browser, pages, name):
         assert all(row == headings for row in rows)
 
 
-def test_the_first_screen_of_a_phone_has_the_figures(browser, pages):
+def test_the_first_screen_of_a_phone_has_the_figures(browser: Any, pages: Path) -> None:
     texts = show(browser, pages / "run.html", 360, "light")
     first_screen = [text["text"] for text in texts if text["bottom"] < 740]
     assert {"float gemm", "86.7 GFLOP/s", "vs CLBlast"} <= set(first_screen)
 
 
-def test_each_type_has_a_shape_of_its_own_in_the_roofline(browser, pages):
+def test_each_type_has_a_shape_of_its_own_in_the_roofline(browser: Any, pages: Path) -> None:
     show(browser, pages / "run.html", 1280, "light")
     marks = browser.execute_script("""
         return [...[...document.querySelectorAll('svg')].at(-1).querySelectorAll('path > title')]

@@ -1,5 +1,5 @@
 if(LINUX AND BUILD_SHARED_LIBS AND TARGET cltile_command)
-  foreach(check code commands links)
+  foreach(check code examples signatures commands links)
     cltile_add_script_test(docs ${check} check.sh ${check} NEEDS cltile cltile_command)
   endforeach()
 endif()

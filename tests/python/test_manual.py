@@ -7,8 +7,12 @@ from typing import Any
 import pytest
 
 
-def test_examples(capsys: pytest.CaptureFixture[str]) -> None:
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["python.md", "tutorial.md"])
+def test_examples(
+    name: str, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(Path(__file__).parents[2])
+    page = Path("docs", name).read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```\n```text\n(.*?)```", page, re.DOTALL)
     assert len(examples) == page.count("```python") > 0
     names: dict[str, Any] = {}

@@ -94,7 +94,7 @@ def _update_triangle(
     out: Array,
     context: Context | None,
 ) -> Array:
-    """Adds a term times its own transpose. A rank-1 update has no beta, and its term is a vector."""
+    """Adds a term times its own transpose. A rank-1 update has a vector term and no beta."""
     place = place_of(context, matrix, term, out)
     matrix, term = place.inputs(product_type, matrix, term)
     name, rank, scaling = ("x", 1, ()) if beta is None else ("a", 2, (beta,))
