@@ -19,7 +19,9 @@ typedef struct {
 
 INLINE element_v term_v(Matrix m, int row, int col) {
   if (m.row_step == 0) return broadcast(read(m, 0, col));
-  prefetch_line(address_of(m, row, col) + 2048 / sizeof(stored));
+  // For later columns. Asking for what lies straight ahead would only hinder the CPU's own
+  // fetching.
+  if (m.row_step != 1) prefetch_line(address_of(m, row, col) + 2048 / sizeof(stored));
   return conjugate_if_v(m.conjugate, load_apart_v(address_of(m, row, col), m.row_step, WIDTH));
 }
 
@@ -53,13 +55,19 @@ INLINE element_v sum_v(const Sum* sum, int row, int col) {
 
 INLINE void add_rows(const Sum* sum, int row, int end, int col) {
   if (CAN_STREAM && sum->streams) {
-    NO_UNROLL for (; row < end && (size_t)address_of(sum->c, row, col) % sizeof(real_v) != 0;
-                   ++row) {
+    NO_UNROLL for (; row < end && (size_t)address_of(sum->c, row, col) % CACHE_LINE != 0; ++row) {
       add_element(sum, row, col, false);
     }
-    NO_UNROLL for (; row + WIDTH <= end; row += WIDTH) {
-      stream_v(address_of(sum->c, row, col), sum_v(sum, row, col));
+    // Two halves side by side keep more lines on their way from memory.
+    const int line = max(CACHE_LINE / (int)sizeof(stored), WIDTH);
+    const int length = (end - row) / (2 * line) * line;
+    NO_UNROLL for (int top = row; top < row + length; top += line) {
+      UNROLL for (int i = 0; i < 2 * line; i += WIDTH) {
+        const int at = top + i / line * length + i % line;
+        stream_v(address_of(sum->c, at, col), sum_v(sum, at, col));
+      }
     }
+    row += 2 * length;
   }
   if (WIDTH > 1 && sum->c.row_step == 1) {
     NO_UNROLL for (; row + WIDTH <= end; row += WIDTH) {
@@ -67,6 +75,18 @@ INLINE void add_rows(const Sum* sum, int row, int end, int col) {
     }
   }
   NO_UNROLL for (; row < end; ++row) add_element(sum, row, col, false);
+}
+
+// The usual sum gets loops of its own, in which these fields are constants.
+INLINE void add_column(Sum sum, int row, int end, int col) {
+  const bool is_dense = sum.a.row_step == 1 && sum.b.row_step == 1 && sum.c.row_step == 1;
+  if (CAN_STREAM && is_dense && sum.reads_a && sum.epilogue.reads_old) {
+    sum.reads_a = sum.epilogue.reads_old = true;
+    sum.a.row_step = sum.b.row_step = sum.c.row_step = 1;
+    add_rows(&sum, row, end, col);
+    return;
+  }
+  add_rows(&sum, row, end, col);
 }
 
 KERNEL add_matrices(ADD_PARAMETERS) {
@@ -83,7 +103,7 @@ KERNEL add_matrices(ADD_PARAMETERS) {
         row += coverage.region == lower;
         end -= coverage.region == upper;
       }
-      add_rows(&sum, row, end, col);
+      add_column(sum, row, end, col);
     }
   }
   if (streams) end_streaming();

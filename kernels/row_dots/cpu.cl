@@ -5,12 +5,9 @@
 
 #include "abi/row_dots.h"
 #include "common/gather.cl"
-#include "common/prefetch.cl"
 #include "common/sweep.cl"
 
-#define AHEAD (512 / (int)sizeof(stored))
-
-// Rows that lie far apart and stream from memory side by side, which is quicker than one at a time.
+// Rows or columns that stream from memory side by side, which is quicker than one at a time.
 #define STREAMS (PLANES == 1 ? 4 : 1)
 #define FOR_STREAMS(j, streams) UNROLL for (int j = 0; j < STREAMS; ++j) if (j < (streams))
 
@@ -26,8 +23,6 @@ INLINE void dots_along_rows(Matrix a, Matrix b, Matrix dots, int row, int spacin
   int left = a.rows;
   NO_UNROLL for (; left >= WIDTH; left -= WIDTH) {
     FOR_STREAMS(j, streams) {
-      prefetch_line(address_of(a, 0, j) + AHEAD);
-      prefetch_line(address_of(b, 0, j) + AHEAD);
       sums[j] = multiply_add_v(read_whole_v(a, 0, j), read_whole_v(b, 0, j), sums[j]);
     }
     a.origin += WIDTH * PARTS;
@@ -42,17 +37,31 @@ INLINE void dots_along_rows(Matrix a, Matrix b, Matrix dots, int row, int spacin
   }
 }
 
+// Adds `columns` columns, from `col` on, to the sums from `first` to `end`.
+INLINE void add_columns(element_v* sums, int first, int end, Matrix a, Matrix b, int col,
+                        int columns, bool are_whole) {
+  NO_UNROLL for (int i = first; i < end; ++i) {
+    element_v sum = sums[i];
+    FOR_STREAMS(j, columns) {
+      const int row = i * WIDTH;
+      sum = are_whole
+                ? multiply_add_v(read_whole_v(a, row, col + j), read_whole_v(b, row, col + j), sum)
+                : multiply_add_v(gather_v(a, row, col + j), gather_v(b, row, col + j), sum);
+    }
+    sums[i] = sum;
+  }
+}
+
 // At most ROW_DOTS_VECTORS vectors of rows.
 INLINE void dots_down_columns(Matrix a, Matrix b, Matrix dots) {
   element_v sums[ROW_DOTS_VECTORS];
   const int vectors = divide_up(a.rows, WIDTH);
+  const int whole = STREAMS > 1 && a.row_step == 1 && b.row_step == 1 ? a.rows / WIDTH : 0;
   for (int i = 0; i < vectors; ++i) sums[i] = zero_v();
-  for (int col = 0; col < a.cols; ++col) {
-    NO_UNROLL for (int i = 0; i < vectors; ++i) {
-      prefetch_line(address_of(a, i * WIDTH, col + 1));
-      prefetch_line(address_of(b, i * WIDTH, col + 1));
-      sums[i] = multiply_add_v(gather_v(a, i * WIDTH, col), gather_v(b, i * WIDTH, col), sums[i]);
-    }
+  NO_UNROLL for (int col = 0; col < a.cols; ++col) {
+    const bool is_streamed = col < a.cols / STREAMS * STREAMS;
+    if (is_streamed && col % STREAMS == 0) add_columns(sums, 0, whole, a, b, col, STREAMS, true);
+    add_columns(sums, is_streamed ? whole : 0, vectors, a, b, col, 1, false);
   }
   for (int i = 0; i < vectors; ++i) write_v(dots, i * WIDTH, 0, sums[i]);
 }

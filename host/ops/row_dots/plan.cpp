@@ -22,9 +22,11 @@ RowDotsPlan plan_cpu_row_dots(const Target& target, const RowDotsProblem& proble
   const Count width = is_along_rows ? 1 : target.vector_width(type);
   // Where only one matrix runs along its rows, each of those holds a cache line.
   const Count vectors = (a.row_step == 1) == (b.row_step == 1) ? abi::ROW_DOTS_VECTORS : 2;
-  const Count share = divide_up(a.rows, divide_up(target.compute_units(), a.batch));
-  const Count max_rows = std::clamp(round_up(std::max(share, 32 * kibibyte / a.cols), width), width,
-                                    vectors * target.vector_width(type));
+  const Count most_rows = vectors * target.vector_width(type);
+  const Count cores = divide_up(target.compute_units(), a.batch);
+  const Count share = divide_up(a.rows, round_up(divide_up(a.rows, most_rows), cores));
+  const Count max_rows =
+      std::clamp(round_up(std::max(share, 32 * kibibyte / a.cols), width), width, most_rows);
   return {plan_sweep(target, row_dots_kernel(target, type), a.block(0, 0, a.rows, 1),
                      {.width = width, .work_per_element = a.cols, .max_rows = max_rows})};
 }
