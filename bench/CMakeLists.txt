@@ -8,8 +8,6 @@ target_link_libraries(cltile_benchmark PUBLIC cltile_internal PRIVATE cltile_out
 # Optimised in every build, because it makes and checks millions of entries.
 set_source_files_properties(harness/operand.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2> SKIP_UNITY_BUILD_INCLUSION ON)
-# It includes windows.h, whose macros must not reach the other files.
-set_source_files_properties(harness/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # cltile_benchmarks: Google Benchmark over the same cases, beside every peer that is installed.
 if(NOT (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND UNIX))

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <ctime>
+#include <thread>
 
 #include "bench/harness/system.hpp"
 #include "host/internals.hpp"
@@ -75,7 +76,8 @@ Facts facts_of_run(const Context& context, const std::string& command) {
   return {
       {"Date", fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(std::time(nullptr)))},
       {"Command", command},
-      {"System", system_description()},
+      {"System",
+       fmt::format("{}, {} threads", operating_system(), std::thread::hardware_concurrency())},
       {"Platform", facts.platform},
       {"Driver", facts.driver},
       {"Version", facts.version},

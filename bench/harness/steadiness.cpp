@@ -12,6 +12,7 @@ namespace {
 constexpr int most_retakes = 3;
 constexpr double slowed_share = 0.75;  // of the best FMA rate
 constexpr double noisy_spread = 0.25;
+constexpr double shortest_judged_seconds = 5e-4;
 constexpr double limit_margin = 1.1;  // what two measurements of one rate may differ by
 
 bool is_double(Type type) { return real_type(type) == Type::float64; }
@@ -86,15 +87,19 @@ void hold_against_best_rate(Run& run) {
   }
 }
 
-// A few cases always vary, as calls of microseconds do.
+// A short call varies with the waking of threads, even on an idle machine, so it is no evidence.
 void warn_of_noise(Run& run) {
-  const auto noisy = std::ranges::count_if(
-      run.results, [](const Result& result) { return result.spread() > noisy_spread; });
-  if (3 * noisy <= std::ssize(run.results)) return;
-  run.warnings.push_back(
-      fmt::format("The run was noisy: in {} of {} cases the median call took over {:.0f} % longer "
-                  "than the best. Close other programs and run again.",
-                  noisy, run.results.size(), 100 * noisy_spread));
+  std::size_t judged = 0, noisy = 0;
+  for (const Result& result : run.results) {
+    if (result.seconds({names::cltile}) < shortest_judged_seconds) continue;
+    ++judged;
+    if (result.spread() > noisy_spread) ++noisy;
+  }
+  if (3 * noisy <= judged) return;
+  run.warnings.push_back(fmt::format(
+      "The run was noisy: in {} of its {} longer cases the median call took over {:.0f} % "
+      "longer than the best. Close other programs and run again.",
+      noisy, judged, 100 * noisy_spread));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 namespace cltile::benchmark {
 
-/// Such as "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64, 8 threads".
-std::string system_description();
+/// Such as "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64".
+std::string operating_system();
 
 /// Text that could tell who made a report. Any entry may be empty.
 struct Identity {

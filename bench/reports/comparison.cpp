@@ -167,7 +167,7 @@ Page comparison_page(std::span<const NamedRun> runs) {
 
 std::string comparison_text(std::span<const NamedRun> runs) {
   Page page = comparison_page(runs);
-  std::ranges::rotate(page.tables, page.tables.end() - 1);
+  std::rotate(page.tables.begin(), page.tables.end() - 1, page.tables.end());
   Table summary{"Speed, as a multiple of A's"};
   for (const Headline& headline : page.headlines) {
     summary.rows.push_back({headline.subject, headline.figure, headline.detail});

@@ -64,12 +64,15 @@ TEST(Steadiness, HoldsEveryCaseAgainstTheBestRateAndMarksTheSlowed) {
   EXPECT_THAT(as_text(run), testing::AllOf(HasSubstr(" 50.0 µs"), HasSubstr("*12.5 ms")));
 }
 
-TEST(Steadiness, WarnsOfWideSpreads) {
+TEST(Steadiness, WarnsOfWideSpreadsInLongCalls) {
   auto run = made_up_run();
   run.results[0].timings[0].spread = 0.6;
   settle_on(run, {run.limits});
-  EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("noisy: in 1 of 2 cases")));
+  EXPECT_THAT(run.warnings, ElementsAre());
   EXPECT_THAT(as_text(run), testing::ContainsRegex("50.0 µs +60 %"));
+  run.results[1].timings[0].spread = 0.3;
+  settle_on(run, {run.limits});
+  EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("noisy: in 1 of its 1 longer cases")));
 }
 
 }  // namespace
