@@ -49,7 +49,7 @@ void add_every_peer(Runner& runner, const std::vector<std::string>& without) {
   const auto wants = [&](const char* peer) { return std::ranges::count(without, peer) == 0; };
   const Context& context = runner.context();
   Facts& facts = runner.run().facts;
-  runner.add_peers({cltile_c_peer(context), empty_kernel_peer()});
+  runner.add_peers({cltile_c_peer(context), cltile_refined_peer(), empty_kernel_peer()});
   if (wants("emulated")) runner.add_peers({cltile_emulated_peer(context)});
   if (wants("clblast")) runner.add_peers(clblast_peers(wants("tuned")));
   if (wants("viennacl")) runner.add_peers(viennacl_peers(context));

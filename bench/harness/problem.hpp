@@ -62,6 +62,7 @@ namespace names {
 inline constexpr const char* cltile = "cltile";
 inline constexpr const char* cltile_c = "cltile C";
 inline constexpr const char* cltile_emulated = "cltile emulated";
+inline constexpr const char* cltile_refined = "cltile refined";
 inline constexpr const char* fma_limit = "FMA limit";
 inline constexpr const char* bandwidth_limit = "bandwidth limit";
 inline constexpr const char* empty_kernel = "empty kernel";

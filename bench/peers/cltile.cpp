@@ -3,6 +3,7 @@
 #include <cltile/cltile.h>
 
 #include <cltile/error.hpp>
+#include <cltile/invert.hpp>
 
 #include "bench/harness/operation.hpp"
 
@@ -40,6 +41,19 @@ Peer cltile_c_peer(const Context& context) {
   return {names::cltile_c, [shared](const Problem& problem) -> std::optional<Contender> {
             if (problem.job.kind != kinds::tiny) return {};
             return on_device(problem, c_call(shared.get(), problem));
+          }};
+}
+
+Peer cltile_refined_peer() {
+  return {names::cltile_refined, [](const Problem& problem) -> std::optional<Contender> {
+            const Case& job = problem.job;
+            const bool is_timed = job.operation == &invert_operation && job.type == Type::float32 &&
+                                  job.sizes[0] == 1000;
+            if (!is_timed) return {};
+            return on_device(problem, [&problem] {
+              invert_batch(problem.context, problem.inputs[0].view(), problem.output.view(),
+                           {.refine = true});
+            });
           }};
 }
 

@@ -15,4 +15,7 @@ Peer cltile_c_peer(const Context& context);
 Peer cltile_emulated_peer(const Context& context);
 inline constexpr std::size_t emulated_order = 512;
 
+/// Float inversion at n = 1000, with `refine`.
+Peer cltile_refined_peer();
+
 }  // namespace cltile::benchmark

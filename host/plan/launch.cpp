@@ -16,6 +16,7 @@ KernelSpec::KernelSpec(std::string_view file, std::string_view name, const Targe
                 {"EMULATED", target.emulation(type)},
                 {"FMA", target.uses_fma(type)},
                 {"WIDTH", width}});
+  if (target.widens_float) *this = with({{"WIDE", 1}});
   if (target.simd != 0) *this = with({{"SIMD", target.simd}});
   // CLBlast found that Adreno runs a kernel slower if it states the size of its work-groups.
   if (target.facts->vendor == Vendor::qualcomm) *this = with({{"UNSTATED_GROUP", 1}});

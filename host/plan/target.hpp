@@ -24,6 +24,8 @@ struct Target {
   bool flush_denormals = false;
   /// Emulated double's buffers hold pairs of floats: the inside of a large emulated product.
   bool plain_pairs = false;
+  /// Floats compute in double: the inside of a product that is rounded only once.
+  bool widens_float = false;
   /// The device claims a fused multiply-add, but emulated double has failed with it.
   bool avoids_fma = false;
   /// The call has a buffer that kernels reach only if they are built with `large_buffer_option`.
@@ -42,6 +44,7 @@ struct Target {
   Count emulation(Type type) const;
   /// The float or double that the hardware computes `type` with, and the claims for it.
   Type hardware_type(Type type) const {
+    if (widens_float) return Type::float64;
     return emulates(type) ? Type::float32 : format_of(type).computed_in;
   }
   const FormatClaims& arithmetic(Type type) const;

@@ -24,10 +24,11 @@ typedef struct {
   GemmPart computed;
 } GemmCut;
 
-// Every family's kernels take the same parameters.
+// Every family's kernels take the same parameters. `unwanted` is null, or has an int for each
+// matrix. Where that is not zero, a kernel may leave anything in that matrix of C.
 #define GEMM_PARAMETERS                                                              \
   INPUT(a), INPUT(b), OUTPUT(c), COEFFICIENT(alpha), COEFFICIENT(beta), GemmCut cut, \
-      SCRATCH(sums), SCRATCH(workspace)
+      SCRATCH(sums), SCRATCH(workspace), SCRATCH(unwanted)
 SIGNATURE(gemm, GEMM_PARAMETERS);
 
 #define SUM_PARTS_PARAMETERS                                                                     \

@@ -3,6 +3,7 @@
 //   PRECISION  the format of a stored real number, from storage.cl. Half computes in float.
 //   COMPLEX    1 for complex elements.
 //   EMULATED   1 to compute stored doubles in floats; 2 where buffers hold plain pairs of floats.
+//   WIDE       if defined, stored floats compute in double.
 //   FMA        1 where the device has a fused multiply-add.
 //   WIDTH      the elements in a vector: 1, 2, 4, 8 or 16.
 //
@@ -16,7 +17,7 @@
 
 #include "common/storage.cl"
 
-#if PRECISION == 64 && !EMULATED
+#if (PRECISION == 64 && !EMULATED) || defined(WIDE)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double
 #define REAL_BITS long

@@ -1,7 +1,17 @@
-// Parts and elements as they lie in a buffer, except that half becomes float on the way.
+// Parts and elements as they lie in a buffer, except that they may be widened on the way.
 // Included by arithmetic.cl.
 
 typedef VECTOR(RAW) V(raw);
+
+#ifdef WIDE
+#define STORED_REAL float
+#define WIDEN CONVERT(double)
+#define NARROW CONVERT(float)
+#else
+#define STORED_REAL RAW
+#define WIDEN
+#define NARROW
+#endif
 
 typedef struct {
   V(raw) re, im;
@@ -15,7 +25,7 @@ typedef struct __attribute__((packed)) {
 #elif NATIVE_CPU
 // PoCL 3.1 splits vstore8 in two, which also stalls the next load of that vector.
 typedef struct __attribute__((packed, may_alias)) {
-  V(raw) value;
+  VECTOR(STORED_REAL) value;
 } V(unaligned);
 #endif
 
@@ -30,9 +40,9 @@ INLINE V(raw) V(raw_load)(const __global stored* address) {
 #elif LANES == 1
   return *address;
 #elif NATIVE_CPU
-  return ((const __global V(unaligned)*)address)->value;
+  return WIDEN(((const __global V(unaligned)*)address)->value);
 #else
-  return VECTOR(vload)(0, address);
+  return WIDEN(VECTOR(vload)(0, address));
 #endif
 }
 
@@ -48,9 +58,9 @@ INLINE void V(raw_store)(__global stored* address, V(raw) x) {
 #elif LANES == 1
   *address = x;
 #elif NATIVE_CPU
-  ((__global V(unaligned)*)address)->value = x;
+  ((__global V(unaligned)*)address)->value = NARROW(x);
 #else
-  VECTOR(vstore)(x, 0, address);
+  VECTOR(vstore)(NARROW(x), 0, address);
 #endif
 }
 

@@ -32,4 +32,8 @@
 #define STORAGE_64_STORE(address, x) (*(address) = as_ulong((double)(x)))
 
 // Whether PRECISION is only stored, and widened for arithmetic.
+#ifdef WIDE
+#define IS_WIDENED 1
+#else
 #define IS_WIDENED (PRECISION != 32 && PRECISION != 64)
+#endif

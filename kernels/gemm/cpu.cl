@@ -139,6 +139,7 @@ KERNEL gemm_cpu(GEMM_PARAMETERS) {
     NO_UNROLL for (int turn = 0; turn < turns; ++turn) {
       const Tile tile = tile_of(c_shape, cut, turn == 0 ? band : bands - 1 - band, piece, down);
       for (int index = first; index < end && tile.rows > 0; ++index) {
+        if (unwanted_buffer && OPEN_SCRATCH(int, unwanted)[index / cut.parts]) continue;
         const Product product = OPEN_PRODUCT(index);
         const Prefetch next_a = {(__global char*)(product.a.origin + a_shape.batch_step * PARTS),
                                  a_share};

@@ -1,6 +1,6 @@
 // The passes around the two products of a Newton step: see state.cl. A launch runs one stage, and
 // a work-item owns a share of its sweep: of elements, columns or matrices, as the stage needs.
-// Y and D are column-major, and their columns are padded to whole vectors.
+// Â, Y, L and D are column-major, and their columns are padded to whole vectors.
 //
 // The -D options are those of common/denormals.cl and common/element.cl.
 
@@ -14,8 +14,9 @@ typedef struct {
 STATIC_ASSERT(column_norms_fit, sizeof(ColumnNorms) == COLUMN_NORM_PARTS * sizeof(part));
 
 typedef struct {
-  Matrix x, scales, y, d;
+  Matrix a, x, scales, scaled, y, l, d;
   __global NewtonState* state;
+  __global int* ended;
   __global ColumnNorms* norms;
   bool is_hermitian;
 } Newton;
@@ -61,17 +62,24 @@ INLINE part measured_error(const Newton* newton) {
 }
 
 // The first iterate is X itself, whose report stands unless there is nothing left to gain.
-INLINE void decide(__global NewtonState* state, part error, bool first, Reports reports, int item) {
+INLINE void decide(const Newton* newton, part error, bool first, Reports reports, int item) {
+  __global NewtonState* state = newton->state;
   const bool halved = part_less(error, part_multiply(state->error, part_of(0.5f)));
   const bool converged = part_less(error, part_of(ROUNDOFF));
   state->error = error;
   state->accepted = halved && !first;
-  state->ended = !halved || converged;
+  *newton->ended = !halved || converged;
   if (halved && converged) {
     write_error(reports, item, part_of(ROUNDOFF));
   } else if (state->accepted) {
     write_error(reports, item, error);
   }
+}
+
+INLINE void reset_residual(const Newton* newton, int row, int col) {
+  if (newton->l.rows == 0) return;
+  store_v(address_of(newton->l, row, col),
+          choose_v(lane_indices() + row == col, one_v(), zero_v()));
 }
 
 INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, int item, int row,
@@ -80,20 +88,32 @@ INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, in
   __global stored* iterate = address_of(newton->y, row, col);
   if (step.stage == newton_start) {
     const bool failed = reports.host && reports.host[item].info != 0;
-    if (row == 0 && col == 0) *state = (NewtonState){part_of(2 * HOPELESS), false, failed};
+    if (row == 0 && col == 0) {
+      *state = (NewtonState){part_of(2 * HOPELESS), false};
+      *newton->ended = failed;
+    }
     const element_v x = failed ? zero_v() : read_v(newton->x, row, col);
     store_v(iterate, rescale(x, two_to(-exponents_from(newton->scales, OF_COLUMNS, row)),
                              two_to(-exponent_at(newton->scales, OF_ROWS, col))));
     store_v(address_of(newton->d, row, col), zero_v());
+    if (newton->scaled.rows > 0) {
+      store_v(
+          address_of(newton->scaled, row, col),
+          rescale(read_v(newton->a, row, col), two_to(exponents_from(newton->scales, OF_ROWS, row)),
+                  two_to(exponent_at(newton->scales, OF_COLUMNS, col))));
+    }
+    reset_residual(newton, row, col);
   } else if (step.stage == newton_advance) {
     if (state->accepted) write_v(newton->x, row, col, scaled_back(newton, newton->y, row, col));
-    if (!state->ended) store_v(iterate, add_v(load_v(iterate), correction_at(newton, row, col)));
-  } else if (state->ended) {
+    if (*newton->ended) return;
+    store_v(iterate, add_v(load_v(iterate), correction_at(newton, row, col)));
+    reset_residual(newton, row, col);
+  } else if (*newton->ended) {
     if (step.stage == newton_decide) state->accepted = false;
   } else if (step.stage == newton_measure) {
     newton->norms[col] = measure_column(newton, col);
   } else {
-    decide(state, measured_error(newton), step.round == 0, reports, item);
+    decide(newton, measured_error(newton), step.round == 0, reports, item);
   }
 }
 
@@ -103,11 +123,15 @@ KERNEL newton_stage(NEWTON_STAGE_PARAMETERS) {
   if (step.stage == newton_decide) swept.cols = 1;
   const Share share = share_of(sweep, swept);
   for (int item = share.item; item < share.item_end; ++item) {
-    const Newton newton = {OPEN(x, item),
+    const Newton newton = {OPEN(a, item),
+                           OPEN(x, item),
                            OPEN(scales, item),
+                           OPEN(scaled, item),
                            OPEN(y, item),
+                           OPEN(l, item),
                            OPEN(d, item),
                            OPEN_SCRATCH(NewtonState, states) + item,
+                           OPEN_SCRATCH(int, ended) + item,
                            OPEN_SCRATCH(ColumnNorms, norms) + (long)item * y_shape.cols,
                            job.definite};
     for (int col = share.col; col < share.col_end; ++col) {

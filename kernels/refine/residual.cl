@@ -42,7 +42,7 @@ KERNEL inverse_residual(INVERSE_RESIDUAL_PARAMETERS) {
   blocks.cols = divide_up(l_shape.cols, COLUMNS);
   const Share share = share_of(sweep, blocks);
   for (int item = share.item; item < share.item_end; ++item) {
-    if (OPEN_SCRATCH(NewtonState, states)[item].ended) continue;
+    if (OPEN_SCRATCH(int, ended)[item]) continue;
     for (int row = share.row; row < share.row_end; row += WIDTH) {
       for (int col = share.col; col < share.col_end; ++col) {
         find_residual(OPEN(y, item), OPEN(a, item), OPEN(scales, item), OPEN(l, item), row,

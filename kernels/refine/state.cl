@@ -14,7 +14,6 @@
 typedef struct {
   part error;
   int accepted;  // the latest iterate should become X
-  int ended;
 } NewtonState;
 STATIC_ASSERT(newton_state_fits, sizeof(NewtonState) <= NEWTON_STATE_BYTES);
 

@@ -1,6 +1,7 @@
 // InvertOptions::refine, against inverses known to more digits than double has.
 #include <cmath>
 
+#include "host/ops/catalogue.hpp"
 #include "host/ops/refine/plan.hpp"
 #include "tests/precision/inverting.hpp"
 #include "tests/support/structured.hpp"
@@ -21,7 +22,7 @@ class Refinement : public testing::TestWithParam<Arithmetic> {
 
 TEST_P(Refinement, EdgeRecoversEveryDigitInAnyPlacement) {
   Random random(11);
-  for (const std::size_t n : {1, 2, 7, 16, 37}) {
+  for (const std::size_t n : {1, 2, 7, 16, 37, 49, 50}) {
     std::vector<HostMatrix> batch;
     for (const double condition : {1.0, 1e3, hard_condition()}) {
       batch.push_back(conditioned_matrix(random, type(), n, condition));
@@ -93,6 +94,40 @@ TEST_P(Refinement, LeavesSingularMatricesAloneAndNeverWaits) {
 
 INSTANTIATE_TEST_SUITE_P(Arithmetics, Refinement, testing::ValuesIn(tested_arithmetics()),
                          arithmetic_label);
+
+TEST(RefinedFloat, OfALargeOrderIsNotStoppedByUnitsOrByASingularNeighbour) {
+  Random random(14);
+  constexpr std::size_t n = 53;
+  std::vector<long double> rows(n), cols(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    rows[i] = std::ldexp(1.0L, static_cast<int>(i % 3) * 20 - 20);
+    cols[i] = std::ldexp(1.0L, static_cast<int>(i % 5) * 20 - 40);
+  }
+  const HostMatrix model = conditioned_matrix(random, Type::float32, n, 1e4);
+  const DeviceMatrix a(Type::float32, {HostMatrix(n, n, 1), scaled(model, rows, cols)});
+  EXPECT_THROW(invert(shared_context(), a, a, {.refine = true}), SingularError);
+  EXPECT_LE(relative_error(scaled(a.read_batch().back(), cols, rows), true_inverse(model)), 2e-7);
+}
+
+TEST(RefinePlan, ChoosesOnlyKernelsThatABundleHolds) {
+  for (const unsigned cores : {1, 6, 256}) {
+    DeviceFacts facts = shared_context().facts();
+    facts.compute_units = cores;
+    const plan::Target target = plan::make_target(facts);
+    for (const Type type : {Type::float32, Type::complex64}) {
+      const std::array<std::string_view, 1> refine{"refine"};
+      const auto held = ops::kernels_for(target, refine, {&type, 1});
+      for (const plan::Count n : {1, 47, 48, 49, 128, 1100, 9000}) {
+        for (const plan::Count batch : {1, 40}) {
+          const plan::RefinePlan plan = plan::plan_refine(target, type, n, batch);
+          for (const plan::Launch* launch : plan.launches()) {
+            EXPECT_TRUE(launch->groups == 0 || std::ranges::count(held, launch->kernel) > 0) << n;
+          }
+        }
+      }
+    }
+  }
+}
 
 TEST(RefinedBatch, GivesEachMatrixItsOwnReportAcrossPasses) {
   const auto count = static_cast<std::size_t>(plan::refined_at_once(Type::float32, 2)) + 2;

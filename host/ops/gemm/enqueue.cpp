@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "host/fallback/route.hpp"
+#include "host/ops/gemm/enqueue.hpp"
 #include "host/ops/gemm/on_clblast.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
 #include "host/ops/gemm/product_blocks.hpp"
@@ -22,15 +23,7 @@ struct ProductStep : fallback::PartialProduct {
     return plan::plan_gemm(target, problem());
   }
   void launch(Call& call, const plan::GemmPlan& plan) const {
-    const auto sums = call.scratch(plan.sums_bytes);
-    const auto workspace = call.scratch(plan.workspace_bytes);
-    const auto [left, right, result] =
-        plan.transposes ? std::array{b.transposed(), a.transposed(), c.transposed()}
-                        : std::array{a, b, c};
-    call.launch(abi::gemm, plan.product, left, right, result, {c.type, alpha}, {c.type, beta},
-                plan.cut, sums, workspace);
-    call.launch(abi::sum_parts, plan.sum_parts.launch, result, {c.type, alpha}, {c.type, beta},
-                plan.cut.computed, plan.cut.parts, sums, plan.sum_parts.sweep);
+    launch_gemm(call, plan, *this, c.type, call.scratch(0));
   }
   void run_on_clblast(Call& call) const { part_on_clblast(call, *this); }
 };
@@ -144,6 +137,20 @@ void multiply_with_tiny_alpha(Call& call, const fallback::Product& product) {
 }
 
 }  // namespace
+
+void launch_gemm(Call& call, const plan::GemmPlan& plan, const fallback::Product& product,
+                 Type scalars, const runtime::Lease& unwanted) {
+  const auto& [alpha, a, b, beta, c] = product;
+  const auto sums = call.scratch(plan.sums_bytes);
+  const auto workspace = call.scratch(plan.workspace_bytes);
+  const auto [left, right, result] =
+      plan.transposes ? std::array{b.transposed(), a.transposed(), c.transposed()}
+                      : std::array{a, b, c};
+  call.launch(abi::gemm, plan.product, left, right, result, {scalars, alpha}, {scalars, beta},
+              plan.cut, sums, workspace, unwanted);
+  call.launch(abi::sum_parts, plan.sum_parts.launch, result, {scalars, alpha}, {scalars, beta},
+              plan.cut.computed, plan.cut.parts, sums, plan.sum_parts.sweep);
+}
 
 void enqueue_gemm(Call& call, Scalar alpha, Operand a, Operand b, Scalar beta, Operand c,
                   GemmBy by) {

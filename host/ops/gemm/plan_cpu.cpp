@@ -55,8 +55,12 @@ KernelSpec batch_kernel(const Target& target, Type type, Count rows) {
              {"SUMS", target.vector_registers() * 3 / 4}});
 }
 
+bool computes_as_stored(const Target& target, Type type) {
+  return target.hardware_type(type) == real_type(type);
+}
+
 bool has_batch_kernels(const Target& target, Type type) {
-  return target.planes(type) == 1 && !is_storage_only(type);
+  return !is_complex(type) && computes_as_stored(target, type);
 }
 
 bool fits_in(Count bytes, const Shape& shape, Type type) {
@@ -83,7 +87,7 @@ bool suits_batch(const Target& target, const GemmProblem& problem) {
 
 // Whether gemm/cpu.cl can take the very numbers that lie in this matrix as its B.
 bool needs_no_conversion(const Target& target, Type type, const Shape& shape) {
-  return !is_storage_only(type) && !target.emulates(type) && shape.conjugate == 0;
+  return computes_as_stored(target, type) && shape.conjugate == 0;
 }
 
 // Each element of C costs a sum across a vector, so k must be long. Columns that fill a vector do

@@ -4,6 +4,7 @@
 #include <cltile/error.hpp>
 
 #include "host/fallback/route.hpp"
+#include "host/ops/gemm/enqueue.hpp"
 #include "host/ops/refine/plan.hpp"
 #include "host/ops/refine/self_test.hpp"
 
@@ -16,19 +17,26 @@ void enqueue_newton_rounds(Call& call, const plan::RefinePlan& plan, const Opera
   const auto iterate = call.scratch_matrix(x.type, plan.work);
   const auto residual = call.scratch_matrix(x.type, plan.work);
   const auto correction = call.scratch_matrix(x.type, plan.work);
+  const auto scaled = call.scratch_matrix(x.type, plan.is_wide() ? plan.work : plan::Shape{});
   const auto states = call.scratch(plan.states_bytes);
+  const auto ended = call.scratch(x.shape.batch * plan::Count{sizeof(cl_int)});
   const auto norms = call.scratch(plan.norms_bytes);
-  const Operand& y = iterate.operand();
+  const Operand &y = iterate.operand(), &l = residual.operand(), &d = correction.operand();
   const auto run = [&](const plan::SweepPlan& over, NewtonStage stage, int round) {
-    call.launch(abi::newton_stage, over.launch, x, outputs.scales, y, correction.operand(), states,
-                norms, *outputs.reports, outputs.device_reports, outputs.job, {stage, round},
-                over.sweep);
+    call.launch(abi::newton_stage, over.launch, a, x, outputs.scales, scaled.operand(), y,
+                plan.is_wide() ? l : scaled.operand(), d, states, ended, norms, *outputs.reports,
+                outputs.device_reports, outputs.job, {stage, round}, over.sweep);
   };
   run(plan.elements, NewtonStage::newton_start, 0);
   for (int round = 0; round < plan::newton_rounds; ++round) {
-    call.launch(abi::inverse_residual, plan.residual.launch, y, a, outputs.scales,
-                residual.operand(), states, plan.residual.sweep);
-    enqueue_gemm(call, 1, residual.operand(), y, 0, correction.operand());
+    if (plan.is_wide()) {
+      launch_gemm(call, plan.wide_residual, {-1, y, scaled.operand(), 1, l}, Type::float64, ended);
+      launch_gemm(call, plan.correction, {1, l, y, 0, d}, x.type, ended);
+    } else {
+      call.launch(abi::inverse_residual, plan.residual.launch, y, a, outputs.scales, l, ended,
+                  plan.residual.sweep);
+      enqueue_gemm(call, 1, l, y, 0, d);
+    }
     run(plan.columns, NewtonStage::newton_measure, round);
     run(plan.matrices, NewtonStage::newton_decide, round);
     run(plan.elements, NewtonStage::newton_advance, round);

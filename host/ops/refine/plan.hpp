@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "abi/refine.h"
-#include "host/plan/sweep.hpp"
+#include "host/ops/gemm/plan.hpp"
 
 namespace cltile::plan {
 
@@ -16,10 +16,17 @@ struct RefinePlan {
   Count states_bytes = 0;
   Count norms_bytes = 0;
   SweepPlan residual{};
+  /// Or instead, a product of floats that is summed in double, and the correction's product.
+  GemmPlan wide_residual{}, correction{};
   /// The newton kernel, over each of these.
   SweepPlan elements{}, columns{}, matrices{};
 
-  std::array<const Launch*, 2> launches() const { return {&residual.launch, &elements.launch}; }
+  bool is_wide() const { return wide_residual.product.groups > 0; }
+  std::array<const Launch*, 6> launches() const {
+    return {&elements.launch,       &residual.launch,
+            &wide_residual.product, &wide_residual.sum_parts.launch,
+            &correction.product,    &correction.sum_parts.launch};
+  }
 };
 
 /// How many n×n matrices to refine together.
