@@ -22,7 +22,7 @@ struct Detector {
     cltile::gemm(context, 1.0 / pixels, ones, image, 0, mean);
     const cltile::View deviations = centre(image);
     cltile::gemm(context, 1.0 / pixels, deviations.transposed(), deviations, 0, covariance);
-    cltile::invert(context, covariance, inverse);
+    cltile::invert(context, covariance, inverse, {.positive_definite = true});
   }
 
   /// Subtracts the mean from every row. The result lasts until the next call.
@@ -98,7 +98,7 @@ bool matches_fresh_inverse(const Detector& detector, const cltile::View& stream)
     const cltile::View x = deviations.row(i);
     cltile::gemm(detector.context, 1 - forgetting, x, x.transposed(), forgetting, c);
   }
-  cltile::invert(detector.context, c, c);
+  cltile::invert(detector.context, c, c, {.positive_definite = true});
   const cltile::Comparison comparison =
       cltile::compare(detector.context, detector.inverse, c, 1e-3);
   std::cout << "The updated inverse, against a fresh one: " << comparison.summary;

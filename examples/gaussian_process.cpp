@@ -45,7 +45,7 @@ class Regression {
     cltile::copy(context, prior, covariance);
     cltile::fill(context, noise * noise, variance);
     cltile::add(context, 1, covariance.diagonal(), 1, variance, covariance.diagonal());
-    return cltile::factor(context, covariance);
+    return cltile::factor(context, covariance, {.positive_definite = true});
   }
 
   cltile::Context context_;

@@ -70,7 +70,8 @@ struct Filters {
     cltile::gemm(context, 1, p, h.transposed(), 0, cross);
     cltile::copy(context, r, s);
     cltile::gemm(context, 1, h, cross, 1, s);
-    cltile::enqueue_invert(context, s, s_inverse, {.log_abs_det = log_det});
+    cltile::enqueue_invert(context, s, s_inverse,
+                           {.positive_definite = true, .log_abs_det = log_det});
   }
 
   /// Adds −(yᵀ·S⁻¹·y + log det S) / 2. The constant term is there from the start.

@@ -106,6 +106,16 @@ Operand& Operand::randomize_invertible(unsigned seed) {
   return *this;
 }
 
+Operand& Operand::randomize_definite(unsigned seed) {
+  const std::size_t n = view_.rows();
+  const double weight = 2 * std::sqrt(static_cast<double>(n)) + 2;
+  fill_randomly(view_, *host_, seed, 20,
+                [&](auto, auto row, auto col) { return row == col ? weight : 0.0; });
+  visit_type(view_.type(), [&]<class T>(T) { make_hermitian(host_->as<T>(), n); });
+  upload();
+  return *this;
+}
+
 Operand& Operand::set_identity() {
   cltile::set_identity(storage_.context(), view_);
   *host_ = download();

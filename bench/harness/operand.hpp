@@ -58,6 +58,8 @@ class Operand {
   Operand& randomize(unsigned seed, int bits);
   /// Fills and uploads well-conditioned matrices that elimination must reorder.
   Operand& randomize_invertible(unsigned seed);
+  /// Fills and uploads well-conditioned positive definite matrices.
+  Operand& randomize_definite(unsigned seed);
   /// Fills and uploads ones on the diagonal.
   Operand& set_identity();
 
@@ -80,6 +82,24 @@ class Operand {
   View view_;
   std::shared_ptr<Bytes> host_;
 };
+
+/// Completes packed n×n matrices from the lower triangles that they have as column-major ones.
+template <class T>
+void make_hermitian(std::span<T> elements, std::size_t n) {
+  for (std::size_t first = 0; first < elements.size(); first += n * n) {
+    for (std::size_t col = 0; col < n; ++col) {
+      for (std::size_t row = col; row < n; ++row) {
+        const T x = elements[first + row + col * n];
+        T& image = elements[first + col + row * n];
+        if constexpr (is_complex(type_of<T>)) {
+          image = row == col ? T(x.real()) : conj(x);
+        } else {
+          image = x;
+        }
+      }
+    }
+  }
+}
 
 /// The largest difference over the largest expected entry; infinite if any is NaN.
 double relative_difference(const Numbers& found, const Numbers& expected);

@@ -47,12 +47,20 @@ struct Operation {
 
 extern const Operation gemm_operation, rank1_operation, add_operation, row_dots_operation,
     update_inverse_operation, invert_operation, solve_operation, singular_values_operation,
-    syrk_operation, syr_operation;
+    syrk_operation, syr_operation, invert_definite_operation, solve_factored_operation;
 
-inline constexpr std::array all_operations{
-    &gemm_operation,     &rank1_operation,         &invert_operation,          &solve_operation,
-    &syrk_operation,     &syr_operation,           &singular_values_operation, &add_operation,
-    &row_dots_operation, &update_inverse_operation};
+inline constexpr std::array all_operations{&gemm_operation,
+                                           &rank1_operation,
+                                           &invert_operation,
+                                           &solve_operation,
+                                           &syrk_operation,
+                                           &syr_operation,
+                                           &singular_values_operation,
+                                           &add_operation,
+                                           &row_dots_operation,
+                                           &update_inverse_operation,
+                                           &invert_definite_operation,
+                                           &solve_factored_operation};
 
 /// The updates in one run of `update_inverse_operation`.
 inline constexpr std::size_t updates_in_a_stream = 200;

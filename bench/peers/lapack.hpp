@@ -19,6 +19,12 @@ constexpr auto for_type(Four... four) {
   return std::get<(is_real ? 0 : 2) + (sizeof(std::real(T{})) == 8)>(std::tuple(four...));
 }
 
+// A routine that takes a string is a macro, which adds the string's length.
+#define LAPACK_CALLER(routine) [](auto... arguments) { routine(arguments...); }
+#define LAPACK_FOR_T(name)                                                  \
+  for_type<T>(LAPACK_CALLER(LAPACK_s##name), LAPACK_CALLER(LAPACK_d##name), \
+              LAPACK_CALLER(LAPACK_c##name), LAPACK_CALLER(LAPACK_z##name))
+
 /// getrf and getri, in place. They serve either layout, since (Aᵀ)⁻¹ = (A⁻¹)ᵀ.
 template <class T>
 class LapackInverter {
@@ -31,16 +37,14 @@ class LapackInverter {
 
   void operator()(T* matrix) {
     lapack_int info = 0;
-    for_type<T>(LAPACK_sgetrf, LAPACK_dgetrf, LAPACK_cgetrf, LAPACK_zgetrf)(&n_, &n_, matrix, &n_,
-                                                                            pivots_.data(), &info);
+    LAPACK_FOR_T(getrf)(&n_, &n_, matrix, &n_, pivots_.data(), &info);
     getri(matrix, work_.data(), static_cast<lapack_int>(work_.size()));
   }
 
  private:
   void getri(T* matrix, T* work, lapack_int work_size) {
     lapack_int info = 0;
-    for_type<T>(LAPACK_sgetri, LAPACK_dgetri, LAPACK_cgetri, LAPACK_zgetri)(
-        &n_, matrix, &n_, pivots_.data(), work, &work_size, &info);
+    LAPACK_FOR_T(getri)(&n_, matrix, &n_, pivots_.data(), work, &work_size, &info);
   }
 
   lapack_int n_;
@@ -48,15 +52,36 @@ class LapackInverter {
   std::vector<T> work_;
 };
 
+/// potrf and potri, in place. They leave the inverse in the column-major lower triangle.
+template <class T>
+void lapack_invert_definite(T* matrix, std::size_t order) {
+  const auto n = static_cast<lapack_int>(order);
+  lapack_int info = 0;
+  LAPACK_FOR_T(potrf)("L", &n, matrix, &n, &info);
+  LAPACK_FOR_T(potri)("L", &n, matrix, &n, &info);
+}
+
 /// gesv on its own column-major copies of A and B. The copy of B becomes X.
 template <class T>
 struct LapackSolver {
   void operator()(std::size_t item) {
     const auto n = static_cast<lapack_int>(order), columns = static_cast<lapack_int>(sides);
     lapack_int info = 0;
-    for_type<T>(LAPACK_sgesv, LAPACK_dgesv, LAPACK_cgesv, LAPACK_zgesv)(
-        &n, &columns, &a[item * order * order], &n, &pivots[item * order], &b[item * order * sides],
-        &n, &info);
+    LAPACK_FOR_T(gesv)
+    (&n, &columns, &a[item * order * order], &n, &pivots[item * order], &b[item * order * sides],
+     &n, &info);
+  }
+
+  /// gesv's two halves, for the first matrix.
+  void factor() {
+    const auto n = static_cast<lapack_int>(order);
+    lapack_int info = 0;
+    LAPACK_FOR_T(getrf)(&n, &n, a.data(), &n, pivots.data(), &info);
+  }
+  void substitute() {
+    const auto n = static_cast<lapack_int>(order), columns = static_cast<lapack_int>(sides);
+    lapack_int info = 0;
+    LAPACK_FOR_T(getrs)("N", &n, &columns, a.data(), &n, pivots.data(), b.data(), &n, &info);
   }
 
   std::size_t order, sides, batch;

@@ -126,6 +126,18 @@ HostRoutine host_invert(const Problem& problem, T* output) {
           [&problem, output] { std::ranges::copy(problem.inputs[0].host().as<T>(), output); }};
 }
 
+template <class T>
+HostRoutine host_invert_definite(const Problem& problem, std::span<T> output) {
+  const std::size_t n = problem.job.sizes[0];
+  return {
+      [output, n](std::size_t first, std::size_t end) {
+        for (std::size_t item = first; item < end; ++item)
+          lapack_invert_definite(&output[item * n * n], n);
+      },
+      [&problem, output] { std::ranges::copy(problem.inputs[0].host().as<T>(), output.begin()); },
+      [output, n] { make_hermitian(output, n); }};
+}
+
 // Copies packed matrices of the view's shape from one layout to another.
 template <class T>
 void rearrange(const View& view, const T* from, Layout from_layout, T* to, Layout to_layout) {
@@ -150,11 +162,17 @@ HostRoutine host_solve(const Problem& problem, T* output) {
   const auto load = [](const Operand& input, std::vector<T>& copy) {
     rearrange(input.view(), host_item<T>(input, 0), input.view().layout(), copy.data(), col_major);
   };
-  return {[solver](std::size_t first, std::size_t end) {
+  const bool is_factored = job.operation == &solve_factored_operation;
+  if (is_factored) {
+    load(problem.inputs[0], solver->a);
+    solver->factor();
+  }
+  return {[solver, is_factored](std::size_t first, std::size_t end) {
+            if (is_factored) return solver->substitute();
             for (std::size_t item = first; item < end; ++item) (*solver)(item);
           },
-          [&problem, solver, load] {
-            load(problem.inputs[0], solver->a);
+          [&problem, solver, load, is_factored] {
+            if (!is_factored) load(problem.inputs[0], solver->a);
             load(problem.inputs[1], solver->b);
           },
           [&x = problem.output.view(), solver, output] {
@@ -185,7 +203,11 @@ std::optional<HostRoutine> host_routine(const Problem& problem, Bytes& output, b
     if (operation == &gemm_operation) return host_gemm(problem, elements);
     if (operation == &rank1_operation) return host_ger(problem, elements);
     if (operation == &invert_operation) return host_invert(problem, elements);
-    if (operation == &solve_operation) return host_solve(problem, elements);
+    if (operation == &invert_definite_operation)
+      return host_invert_definite(problem, output.as<T>());
+    if (operation == &solve_factored_operation && problem.job.batch > 1) return {};
+    if (operation == &solve_operation || operation == &solve_factored_operation)
+      return host_solve(problem, elements);
     if constexpr (std::is_floating_point_v<T>) {
       if (operation == &update_inverse_operation) return host_update_inverse(problem, elements);
       if (operation == &singular_values_operation) return host_singular_values(problem, elements);

@@ -10,13 +10,18 @@ Operand inversion_matrix(const Context& context, const Case& job) {
   return {context, job.type, job.layout(0), job.sizes[0], job.sizes[0], job.batch};
 }
 
+template <bool definite>
 class Inversion : public Problem {
  public:
   Inversion(const Context& on, const Case& of)
-      : Problem(on, of, {inversion_matrix(on, of).randomize_invertible(0)},
+      : Problem(on, of,
+                {definite ? inversion_matrix(on, of).randomize_definite(0)
+                          : inversion_matrix(on, of).randomize_invertible(0)},
                 inversion_matrix(on, of)) {}
 
-  void call(const Context& on) const override { invert_batch(on, inputs[0].view(), output.view()); }
+  void call(const Context& on) const override {
+    invert_batch(on, inputs[0].view(), output.view(), {.positive_definite = definite});
+  }
 
   double error_of(const Bytes& answer) const override {
     const Numbers probe = output.probe();
@@ -50,6 +55,18 @@ std::vector<Sample> inversion_samples() {
   };
 }
 
+// A short run has only two of them.
+std::vector<Sample> definite_samples() {
+  std::vector<Sample> samples = inversion_samples();
+  for (Sample& sample : samples) {
+    const bool is_kept = sample.sizes[0] == 16 || sample.sizes[0] == 512;
+    if (sample.reach == Reach::quick && !is_kept) sample.reach = Reach::full;
+  }
+  return samples;
+}
+
+Sizes random_order(std::mt19937_64& random) { return {99 + random_size(random, 800)}; }
+
 }  // namespace
 
 const Operation invert_operation{
@@ -59,7 +76,18 @@ const Operation invert_operation{
     .bound_by_memory = false,
     .flops = [](std::span<const double> sizes) { return 2 * sizes[0] * sizes[0] * sizes[0]; },
     .samples = inversion_samples,
-    .random_sizes = [](std::mt19937_64& random) { return Sizes{99 + random_size(random, 800)}; },
-    .make_problem = make_problem<Inversion>};
+    .random_sizes = random_order,
+    .make_problem = make_problem<Inversion<false>>};
+
+const Operation invert_definite_operation{
+    .name = "invert-definite",
+    .dimensions = 1,
+    .matrices = 1,
+    .bound_by_memory = false,
+    .flops = [](std::span<const double> sizes) { return sizes[0] * sizes[0] * sizes[0]; },
+    .samples = definite_samples,
+    .random_sizes = random_order,
+    .make_problem = make_problem<Inversion<true>>,
+    .form_of = "positive_definite"};
 
 }  // namespace cltile::benchmark

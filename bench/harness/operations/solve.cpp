@@ -1,5 +1,6 @@
 // A·X = B with its reports, for shapes n×r: the order and the right-hand sides.
-#include <cltile/solve.hpp>
+#include <cltile/factor.hpp>
+#include <map>
 
 #include "bench/harness/operation.hpp"
 
@@ -28,6 +29,29 @@ class System : public Problem {
                                inputs[1].times(probe));
   }
 };
+
+// Another context, as for a kernel family that is compared, needs factors of its own.
+class FactoredSystem : public System {
+ public:
+  using System::System;
+
+  void call(const Context& on) const override {
+    auto own = factors_.find(&on);
+    if (own == factors_.end()) own = factors_.emplace(&on, factor(on, inputs[0].view())).first;
+    solve_batch(on, own->second, inputs[1].view(), output.view());
+  }
+
+ private:
+  mutable std::map<const Context*, Factors> factors_;
+};
+
+std::vector<Sample> factored_samples() {
+  return {{"thin", {256, 1}},
+          {"thin", {1000, 1}},
+          {"thin", {2048, 1}},
+          {"thin", {1000, 32}},
+          {kinds::square, {512, 512}}};
+}
 
 std::vector<Sample> system_samples() {
   return {
@@ -61,5 +85,16 @@ const Operation solve_operation{.name = "solve",
                                 .samples = system_samples,
                                 .random_sizes = nullptr,
                                 .make_problem = make_problem<System>};
+
+const Operation solve_factored_operation{
+    .name = "solve-factored",
+    .dimensions = 2,
+    .matrices = 1,
+    .bound_by_memory = false,
+    .flops = [](std::span<const double> sizes) { return 2 * sizes[0] * sizes[0] * sizes[1]; },
+    .samples = factored_samples,
+    .random_sizes = nullptr,
+    .make_problem = make_problem<FactoredSystem>,
+    .form_of = "solve"};
 
 }  // namespace cltile::benchmark
