@@ -11,12 +11,13 @@
 
 #include "elimination/system.cl"
 
-#define TILE (SIDE ? SIDE : PLANES == 1 ? 4 : 2)
+// Its sums fit the registers.
+#define TILE (SIDE ? SIDE : PLANES > 1 ? 2 : MATRIX_LANES > 1 ? 3 : 4)
 #define FOR_SIDE(i) UNROLL for (int i = 0; i < TILE; ++i)
 #define FOR_SIDE_BACKWARDS(i) UNROLL for (int i = TILE - 1; i >= 0; --i)
 
-// Where there is no padding, a tile that crosses the edge repeats the last row or column.
-#define HAS_EDGES (SIDE == 0 && (HELD == 0 || TEAM == 1))
+// Where no zeros pad the matrix, a tile that crosses the edge repeats the last row or column.
+#define HAS_EDGES (HELD == 0)
 
 typedef struct {
   Grid grid;
@@ -27,7 +28,7 @@ typedef struct {
 INLINE Square with_known_steps(Square m) {
   if (MATRIX_LANES == 1) return m;
   if (SIDE) m.n = SIDE;
-  m.grid.row_step = m.n | 1, m.grid.col_step = 1;
+  m.grid.row_step = LANES_PITCH(m.n), m.grid.col_step = 1;
   return m;
 }
 
@@ -121,6 +122,7 @@ STAGE void factor_in_tiles(const System* RESTRICT system, Square m, int first_st
       }
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
       element_v row[TILE];
+      if (i < first + TILE) look_ahead(system);
       FOR_SIDE(k) row[k] = entry_of(m, i, first + k);
       FOR_SIDE(k) {
         const element_v multiplier = eliminate_in_row(row, k, TILE, tile, inverses[k]);
@@ -170,9 +172,14 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
     synchronise();
 
     const uint across = first / TILE, count = across * divide_up(m.n - first, TILE);
+    Corner corner = {first, -TILE};
     for (uint index = rank; index < count; index += TEAM) {
-      update_tile(m, (Corner){first + index / across * TILE, index % across * TILE}, first,
-                  weights);
+      if (TEAM > 1) {
+        corner = (Corner){first + index / across * TILE, index % across * TILE};
+      } else if ((corner.col += TILE) == first) {
+        corner = (Corner){corner.row + TILE, 0};
+      }
+      update_tile(m, corner, first, weights);
     }
     synchronise();
     first -= TILE;

@@ -27,6 +27,7 @@ STAGE void find_maxima(const System* RESTRICT system) {
     const part_v scale = diagonal_scale(safe_magnitude(diagonal_cells(system, row)));
     set_sizes(system->state, ROW_SCALE, row, scale);
     set_sizes(system->state, COLUMN_SCALE, row, scale);
+    set_sizes(system->state, PIVOT_ROW_SCALE, row, scale);
   }
 }
 
@@ -106,6 +107,6 @@ INLINE void equilibrate(const System* system) {
 
 // The ROW_STEP rows of the scaled matrix from `row` on.
 INLINE element_v scaled_cells(const System* system, int row, int col) {
-  return rescale(cells(system->a, row, col), sizes(system->state, ROW_SCALE, row),
-                 size_at(system->state, COLUMN_SCALE, col));
+  return with_scales(cells(system->a, row, col), sizes(system->state, ROW_SCALE, row),
+                     size_at(system->state, COLUMN_SCALE, col));
 }

@@ -10,7 +10,7 @@
 typedef enum {
   ROW_MAXIMA,      // FIRST_ROW_SCALE takes each row's largest entry to about 1
   COLUMN_MAXIMA,   // and FIRST_COLUMN_SCALE each column's
-  SYMMETRY,        // ASYMMETRY, the largest entry of Â - Âᴴ; and COLUMN_SUM and A_SUM as below
+  SYMMETRY,        // ASYMMETRY, the sums of Â - Âᴴ; and COLUMN_SUM and A_SUM as below
   ROW_BALANCE,     // ROW_SCALE does the same after FIRST_COLUMN_SCALE; ROW_SUM is the result's,
                    // and DIAGONAL_SUM that of the rows with DIAGONAL_SCALE on both sides
   COLUMN_BALANCE,  // the reverse, and A_SUM, of A's columns in units of their first scale
@@ -21,12 +21,25 @@ typedef enum {
   APPLY_INVERSE,   // CORRECTION = X̂·RESIDUAL
 } Pass;
 
+// A matrix counts as symmetric while no entry of Â - Âᴴ is larger than this, which leaves room for
+// the rounding of the products that a covariance comes from. A line with one gets an infinite sum.
+#define SYMMETRY_TOLERANCE (256 * ROUNDOFF)
+
+// x·first·second, for two scales of A. Those of a definite matrix have a product that is in range.
+INLINE element_v with_scales(element_v x, part_v first, part_v second) {
+#if DEFINITE && !EMULATED
+  return scale_twice(x, first * second, 1);
+#else
+  return rescale(x, first, second);
+#endif
+}
+
 // The matrix whose rows are the pass's lines.
 INLINE Grid lines_of(const System* system, Pass pass) {
   const bool reads_a = pass <= COLUMN_BALANCE || pass == ROUGH_RESIDUAL || pass == EXACT_RESIDUAL;
   Grid m = reads_a ? system->a : system->work;
   if (MATRIX_LANES > 1)
-    m.row_step = order_of(system) | 1, m.col_step = 1;  // as the compiler can see
+    m.row_step = LANES_PITCH(order_of(system)), m.col_step = 1;  // as the compiler can see
   return pass == COLUMN_MAXIMA || pass == COLUMN_BALANCE || pass == INVERSE_SUMS ? flipped(m) : m;
 }
 
@@ -38,7 +51,7 @@ typedef struct {
 
 INLINE int totals_in(Pass pass) {
   if (pass <= COLUMN_MAXIMA) return 1;
-  if (pass <= COLUMN_BALANCE) return 3;
+  if (pass <= COLUMN_BALANCE) return pass == SYMMETRY ? 4 : 3;
   return pass == INVERSE_SUMS ? 2 : pass == EXACT_RESIDUAL ? 2 * PARTS : PARTS;
 }
 #define FOR_TOTALS(t, pass) UNROLL for (int t = 0; t < TOTALS; ++t) if (t < totals_in(pass))
@@ -67,9 +80,12 @@ INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, eleme
   if (pass <= COLUMN_MAXIMA) {
     total[0] = larger_number(total[0], safe_magnitude(x));
   } else if (pass == SYMMETRY) {
-    const element_v scaled = rescale(x, OWN(ROW_SCALE), OTHER(ROW_SCALE));
-    const element_v image = rescale(conjugate_if_v(true, rest), OWN(ROW_SCALE), OTHER(ROW_SCALE));
-    total[0] = larger_number(total[0], magnitude_v(subtract_v(scaled, image)));
+    const element_v scaled = with_scales(x, OWN(ROW_SCALE), OTHER(ROW_SCALE));
+    const element_v image =
+        with_scales(conjugate_if_v(true, rest), OWN(ROW_SCALE), OTHER(ROW_SCALE));
+    const part_v difference = magnitude_v(subtract_v(scaled, image));
+    total[0] = larger_number(total[0], difference);
+    total[3] = plus(total[3], difference);
     total[1] = plus(total[1], safe_magnitude(scaled));
     // The sum can overflow where A is not definite. Only an entry that is not finite makes it NaN.
     const part_v size = modulus_v(scale_v(x, OWN(ROW_SCALE)));
@@ -84,7 +100,7 @@ INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, eleme
                    : plus(total[2], modulus_v(scale_v(x, OWN(FIRST_COLUMN_SCALE))));
   } else if (pass == INVERSE_SUMS) {
     total[0] = plus(total[0], magnitude_v(x));
-    total[1] = plus(total[1], modulus_v(rescale(x, OWN(PIVOT_ROW_SCALE), OTHER(COLUMN_SCALE))));
+    total[1] = plus(total[1], modulus_v(with_scales(x, OWN(PIVOT_ROW_SCALE), OTHER(COLUMN_SCALE))));
   } else if (pass == EXACT_RESIDUAL) {
     ExactSum sum = {element_in(totals, 0), element_in(totals, 1)};
     add_exact_product(&sum, rescale(x, OWN(ROW_SCALE), OTHER(COLUMN_SCALE)), FACTOR(SOLUTION));
@@ -131,7 +147,10 @@ INLINE void finish_lines(Pass pass, Totals totals, State state, int line) {
   if (pass <= COLUMN_MAXIMA) {
     set_sizes(state, pass == ROW_MAXIMA ? FIRST_ROW_SCALE : FIRST_COLUMN_SCALE, line, unit);
   } else if (pass == SYMMETRY) {
-    set_sizes(state, ASYMMETRY, line, totals.of[0]);
+    // Entries that overflow once they are scaled leave NaN, and are for the pivots to find.
+    const part_v sum = only_where(part_is_finite_v(totals.of[3]), totals.of[3]);
+    set_sizes(state, ASYMMETRY, line,
+              part_choose_v(below(totals.of[0], SYMMETRY_TOLERANCE), sum, constant_v(INFINITY)));
     set_sizes(state, COLUMN_SUM, line, totals.of[1]);
     set_sizes(state, A_SUM, line, totals.of[2]);
   } else if (pass <= COLUMN_BALANCE) {
@@ -271,7 +290,7 @@ INLINE void run_pass(const System* system, Pass pass, bool wanted) {
 
 // Neighbouring work-items read neighbouring entries, whichever way the matrix lies.
 #define LINES (TEAM / CREW)
-#define CREW_EXCHANGE_SIZE ((2 + PARTS) * (TEAM + LINES))
+#define CREW_EXCHANGE_SIZE ((DEFINITE ? 4 : 2 + PARTS) * (TEAM + LINES))
 
 INLINE void run_pass(const System* system, Pass pass, bool wanted) {
   const Grid m = lines_of(system, pass);

@@ -112,19 +112,19 @@ STAGE void write_scales(const System* RESTRICT system, Lanes scales, Attempt att
 }
 
 STAGE void write_results(const System* RESTRICT system, const Results* RESTRICT results,
-                         Assessment assessment, Attempt attempt, mask_v wanted) {
+                         const Assessment* RESTRICT assessment, Attempt attempt, mask_v wanted) {
   if (LANES_HOLD != COLUMNS_OF_B && results->scales.first.origin) {
     write_scales(system, results->scales, attempt, wanted);
   }
   if (system->team.rank != 0) return;
-  const mask_v is_sound = assessment.failure == no_failure;
+  const mask_v is_sound = assessment->failure == no_failure;
   if (results->log_modulus || results->sign.first.origin) {
     write_determinant(system, results, attempt, is_sound, wanted);
   }
   const Indices steps = {any_lane(!is_sound) ? weakest_step(system) : (mask_v)0};
-  const Indices failures = {or_cut_short(assessment.failure, order_of(system))}, writes = {wanted};
-  const part_v error =
-      part_choose_v(is_sound, larger(assessment.error, constant_v(ROUNDOFF)), constant_v(INFINITY));
+  const Indices failures = {or_cut_short(assessment->failure, order_of(system))}, writes = {wanted};
+  const part_v error = part_choose_v(is_sound, larger(assessment->error, constant_v(ROUNDOFF)),
+                                     constant_v(INFINITY));
   NO_UNROLL for (int lane = 0; lane < min(MATRIX_LANES, system->matrices); ++lane) {
     if (!writes.lane[lane]) continue;
     // The matrix is not to blame for a solution's own faults.
@@ -132,7 +132,7 @@ STAGE void write_results(const System* RESTRICT system, const Results* RESTRICT 
     const bool blames_b = system->b.first.rows > 0 && failure <= failure_b_not_finite;
     write_report(results->reports, results->item + lane, failure,
                  blames_b ? order_of(system) : max((int)steps.lane[lane], 1),
-                 part_in_lane(assessment.rcond, lane), part_in_lane(error, lane));
+                 part_in_lane(assessment->rcond, lane), part_in_lane(error, lane));
   }
 }
 

@@ -34,8 +34,8 @@ STAGE void load_scaled(const System* RESTRICT system) {
     } else {
       read_tile(a, row, col, tile);
       UNROLL for (int j = 0; j < WIDTH; ++j) {
-        tile[j] =
-            rescale(tile[j], scales, size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
+        tile[j] = with_scales(tile[j], scales,
+                              size_at(state, by_rows ? ROW_SCALE : COLUMN_SCALE, col + j));
       }
     }
     write_tile(work, row, col, tile);
@@ -115,19 +115,19 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     load_scaled(system);
   } else if (DEFINITE && stage == stage_mirror) {
     mirror(system->team, system->work);
-  } else if (stage == stage_draw) {
+  } else if (!DEFINITE && stage == stage_draw) {
     draw_probe(system);
   } else if (stage == stage_measure) {
-    measure_inverse(system, true);
-  } else if (stage == stage_residual) {
+    measure_inverse(system, !DEFINITE);
+  } else if (!DEFINITE && stage == stage_residual) {
     rough_residual(system, true);
-  } else if (stage == stage_correction) {
+  } else if (!DEFINITE && stage == stage_correction) {
     apply_inverse(system, true);
   } else if (stage == stage_assess) {
     const mask_v wanted = every_lane(true);
     Assessment assessment;
     assess_inverse(system, goal_inverse, job.first_attempt, wanted, &assessment);
-    write_results(system, results, assessment, job.first_attempt, wanted);
+    write_results(system, results, &assessment, job.first_attempt, wanted);
     if (system->team.rank == 0)
       *failure = index_in_lane(or_cut_short(assessment.failure, system->n), 0);
   } else if (*failure == no_failure) {

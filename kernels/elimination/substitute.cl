@@ -21,6 +21,11 @@
 #include "elimination/results.cl"
 #include "elimination/triangular.cl"
 
+#define SOLVES_BY_LANE (TEAM == 1 && WIDTH > 2 && !EMULATED)
+#if SOLVES_BY_LANE
+#include "elimination/cpu/one_column.cl"
+#endif
+
 // What stage_estimate leaves in the state, and what a team of stage_substitute finds. They are
 // copied field by field, because Mesa 22's compiler crashes on a copy of the whole.
 typedef struct {
@@ -38,6 +43,10 @@ typedef struct {
 STATIC_ASSERT(finding_fits, sizeof(Finding) <= FINDING_BYTES);
 
 STAGE void apply_inverse(const System* RESTRICT system, bool wanted) {
+#if SOLVES_BY_LANE
+  for (int lane = 0; lane < system->few_columns; ++lane) solve_in_lane(system, lane);
+  if (system->few_columns > 0) return;
+#endif
   solve_with_factors(system, false);
 }
 
@@ -254,7 +263,7 @@ STAGE void report(const System* RESTRICT system, const Results* RESTRICT results
     assessment.failure = max(assessment.failure, (mask_v)finding->failure);
     assessment.error = larger(assessment.error, part_broadcast(finding->error));
   }
-  if (group == 0) write_results(system, results, assessment, summary->attempt, every_lane(true));
+  if (group == 0) write_results(system, results, &assessment, summary->attempt, every_lane(true));
   fill_with_nan(system, group * WIDTH, groups * WIDTH, assessment.failure != no_failure);
 }
 
@@ -285,6 +294,7 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
                        1,
                        job.definite};
       system.x.first = rows_in_order(system.x.first, attempt);
+      system.few_columns = stage == stage_substitute && x_shape.cols <= 2 ? x_shape.cols : 0;
       system.projections = system.state.elements;
       system.state.elements = (__global real*)(own + FINDING_BYTES);
       if (stage == stage_report) {

@@ -9,10 +9,6 @@
 // An expected error at which the matrix could be exactly singular.
 #define DOUBTFUL 0x1p-6f
 
-// A matrix counts as symmetric while no entry of Â - Âᴴ is larger than this, which leaves room for
-// the rounding of the products that a covariance comes from.
-#define SYMMETRY_TOLERANCE (256 * ROUNDOFF)
-
 typedef struct {
   part_v a_norm, a_unit;  // ‖A‖₁ is their product, which could overflow
   part_v largest_row_scale, largest_column_scale;
@@ -38,16 +34,23 @@ INLINE mask_v or_inaccurate(mask_v failure, mask_v fails, const Survey* survey) 
                     failure_singular);
 }
 
+// What a definite matrix has in place of an ASYMMETRY where it has none.
+#define NOT_SYMMETRIC 0x1p20f
+#define NOT_FINITE 0x1p21f
+
+INLINE part_v asymmetry_of_rows(State state, int row) {
+  const mask_v is_number = part_less_v(constant_v(-1), sizes(state, A_SUM, row));
+  return part_choose_v(is_number, smaller(sizes(state, ASYMMETRY, row), constant_v(NOT_SYMMETRIC)),
+                       constant_v(NOT_FINITE));
+}
+
 // Cholesky's pivots do not grow, but it factors one triangle, and the other may differ a little.
-// `asymmetry` is infinite for a matrix that is not finite.
-INLINE void survey_definite(const System* system, part_v asymmetry, mask_v broke_down,
-                            Survey* survey) {
+INLINE void survey_definite(part_v asymmetry, mask_v broke_down, Survey* survey) {
   survey->grew = 0;
-  survey->rounding =
-      part_multiply_add_v(asymmetry, constant_v(sqrt((float)order_of(system))), survey->rounding);
-  survey->failure = or_failure(0, !part_is_finite_v(asymmetry), failure_a_not_finite);
+  survey->rounding = plus(survey->rounding, asymmetry);
+  survey->failure = or_failure(0, !below(asymmetry, NOT_FINITE), failure_a_not_finite);
   survey->failure =
-      or_failure(survey->failure, !below(asymmetry, SYMMETRY_TOLERANCE), failure_not_symmetric);
+      or_failure(survey->failure, !below(asymmetry, NOT_SYMMETRIC), failure_not_symmetric);
   survey->failure = or_failure(survey->failure, broke_down, failure_not_definite);
 }
 
@@ -72,11 +75,7 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
     own[SCALED_A] = sizes(state, COLUMN_SUM, row);
     own[ROW_SCALES] = sizes(state, ROW_SCALE, row);
     own[COLUMN_SCALES] = sizes(state, COLUMN_SCALE, row);
-    if (system->definite) {
-      const mask_v is_number = part_less_v(constant_v(-1), sizes(state, A_SUM, row));
-      own[ASYMMETRIES] = part_choose_v(
-          is_number, smaller(sizes(state, ASYMMETRY, row), constant_v(1)), constant_v(INFINITY));
-    }
+    if (system->definite) own[ASYMMETRIES] = asymmetry_of_rows(state, row);
     own[PIVOTS] = pivot;
     own[SMALLNESS] =
         only_where(part_is_finite_v(magnitude_v(pivots(state, row))), part_unit_scale_v(pivot));
@@ -98,7 +97,7 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
   survey->rounding = times(plus(constant_v(1), roundings), constant_v(ROUNDOFF));
   survey->has_tiny_pivot = !below(largest[SMALLNESS], 0x1p-10f / ROUNDOFF);
   if (system->definite) {
-    survey_definite(system, largest[ASYMMETRIES], broke_down, survey);
+    survey_definite(largest[ASYMMETRIES], broke_down, survey);
     return;
   }
   // Without a tiny pivot before it, only growth can make a pivot overflow.

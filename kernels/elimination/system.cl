@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/gather.cl"
+#include "common/prefetch.cl"
 #include "elimination/team.cl"
 
 #if HELD
@@ -54,12 +55,23 @@ typedef struct {
   Grid a, work;  // A has its columns in the order of elimination
   Lanes b, x;
   int matrices;  // in the lanes
+
   bool definite;
   Matrix input;             // A in its buffer, where a GPU holds only one matrix
+  Prefetch* ahead;          // in the lanes: two ranges to fetch while eliminating
+  int few_columns;          // with factors: B's columns, if they are sooner solved one by one
   STATE real* projections;  // only with factors: see substitute.cl
 } System;
 
+// A batch's rows in the lanes: an odd step spreads a column over the cache, with two to spare.
+#define LANES_PITCH(n) (((n) + 2) | 1)
+
 INLINE int order_of(const System* system) { return SIDE ? SIDE : system->n; }
+
+// Each step of an elimination in the lanes fetches a share.
+INLINE void look_ahead(const System* system) {
+  UNROLL for (int i = 0; i < (MATRIX_LANES > 1 ? 2 : 0); ++i) prefetch_share(&system->ahead[i]);
+}
 
 // Any rows that pad a vector are included. Where a GPU holds the matrix, each member has one row.
 #if HELD && TEAM > 1
@@ -132,6 +144,10 @@ INLINE void write_lanes(const System* system, Lanes m, int row, int col, mask_v 
                         element_v value) {
   const Planes_v x = {value};
   const Indices writes = {wanted & (lane_indices() < lanes_in_use(system, row, col))};
+  if (WIDTH > 1 && lane_step(m) == 1 && !any_lane(!writes.whole)) {
+    store_v(address_of(m.first, row, col), value);
+    return;
+  }
   SHORT_LOOP for (int lane = 0; lane < WIDTH; ++lane) {
     if (!writes.lane[lane]) continue;
     store(address_of(m.first, row, col) + lane * lane_step(m) * PARTS, get_lane(&x, lane));

@@ -17,7 +17,7 @@ Count largest_in_lanes(const Target& target, Type type) {
 constexpr Count unrolled_sides[] = {2, 3, 4};
 
 KernelSpec lanes_kernel(const Target& target, Type type, Count n) {
-  const KernelSpec kernel = elimination_kernel(target, type, "elimination/cpu/batch.cl",
+  const KernelSpec kernel = elimination_kernel(target, type, "elimination/lanes/batch.cl",
                                                "eliminate_in_lanes", target.vector_width(type), 1);
   if (is_complex(type) || std::ranges::count(unrolled_sides, n) == 0) {
     return kernel.with({{"HELD", largest_in_lanes(target, type)}});
@@ -32,16 +32,20 @@ KernelSpec blocks_kernel(const Target& target, Type type) {
       .with({{"VECTORS", tile.vectors}, {"COLUMNS", tile.columns}});
 }
 
-// At least eight columns, so that one pass over the factors serves all the projections.
-Count cpu_substitution_width(const Target& target, Type type) {
-  return std::max<Count>(target.vector_width(type), abi::PROJECTIONS);
+constexpr Count many_sides = 24;
+
+// At least eight columns, so that one pass over the factors serves all the projections. Many
+// columns go two vectors at a time, as in gemm.
+Count cpu_substitution_width(const Target& target, Type type, Count sides) {
+  const Count vectors = sides >= many_sides && target.planes(type) == 1 ? 2 : 1;
+  return std::clamp<Count>(vectors * target.vector_width(type), abi::PROJECTIONS, 16);
 }
 
-KernelSpec cpu_substitution_kernel(const Target& target, Type type) {
-  const Count width = cpu_substitution_width(target, type);
+KernelSpec cpu_substitution_kernel(const Target& target, Type type, Count sides) {
+  const Count width = cpu_substitution_width(target, type, sides);
   const Count registers = width / target.vector_width(type) * target.planes(type);
   return elimination_kernel(target, type, "elimination/substitute.cl", "substitute", width, 1)
-      .with({{"BLOCK_ROWS", std::max<Count>(8 / registers, 1)}});
+      .with({{"BLOCK_ROWS", registers == 2 ? 6 : std::max<Count>(8 / registers, 1)}});
 }
 
 // Few enough work-groups to be cheap, and enough to balance the cores.
@@ -70,13 +74,13 @@ Count cpu_workspace_bytes(const Target& target, const EliminationProblem& proble
 
 SubstitutionPlan plan_cpu_substitution(const Target& target, const EliminationProblem& problem,
                                        Count items) {
-  const Count width = cpu_substitution_width(target, problem.type);
+  const Count width = cpu_substitution_width(target, problem.type, problem.sides);
   const Count length = state_layout_of(target, problem.type, problem.n, Goal::goal_factors).length;
   // Waking another core costs about as much as 50,000 multiply-adds of vectors.
   const Count worth_sharing = divide_up(problem.sides, width) * problem.n * problem.n / 50'000;
   const Count groups = std::clamp<Count>(std::min(divide_up(problem.sides, width), worth_sharing),
                                          1, divide_up(target.compute_units(), items));
-  return {.launch = {cpu_substitution_kernel(target, problem.type), groups},
+  return {.launch = {cpu_substitution_kernel(target, problem.type, problem.sides), groups},
           .rounds = groups == 1 ? cpu_rounds(target, items, items) : 1,
           .group_bytes =
               abi::substitution_workspace(length, width * target.element_bytes(problem.type)),
@@ -142,7 +146,10 @@ std::vector<KernelSpec> cpu_elimination_kernels(const Target& target, Type type,
     for (const Count n : unrolled_sides) kernels.push_back(lanes_kernel(target, type, n));
   }
   for (KernelSpec& kernel : kernels) kernel = definite_if(definite, kernel);
-  if (solves) kernels.push_back(cpu_substitution_kernel(target, type));
+  if (solves) {
+    for (const Count sides : {Count{1}, many_sides})
+      kernels.push_back(cpu_substitution_kernel(target, type, sides));
+  }
   return kernels;
 }
 

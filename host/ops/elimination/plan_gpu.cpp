@@ -50,7 +50,8 @@ std::optional<SmallClass> small_class(const Target& target, Type type, Count sid
   if (across == 0 || side / across > most || (target.loop_limit > 0 && side > 32)) return {};
 
   SmallClass size{{side, across, 1, side / across}, 1, across == 1 && side <= 32};
-  if (across == 1) size.teams = std::max<Count>(target.group_size(128) / side, 1);
+  // Teams that hold much local memory go in small work-groups, which pack a compute unit better.
+  if (across == 1) size.teams = std::max<Count>(target.group_size(side < 32 ? 128 : 64) / side, 1);
   const auto available = static_cast<Count>(target.facts->local_memory);
   while (size.teams > 1 &&
          small_local_bytes(target, type, size) > std::min(available, 40 * kibibyte))

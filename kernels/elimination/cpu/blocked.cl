@@ -168,7 +168,7 @@ STAGE void run_alone(System* RESTRICT system, const Results* RESTRICT results, B
     Assessment assessment;
     probe_and_assess(system, job.goal, attempt, wanted, &assessment);
     if (any_lane(wants_another_attempt(assessment, job, attempt))) continue;
-    write_results(system, results, assessment, attempt, wanted);
+    write_results(system, results, &assessment, attempt, wanted);
     const mask_v failed = assessment.failure != no_failure;
     if (!job.keeps_input) fill_with_nan(system, 0, 1, failed);
     if (job.goal == goal_inverse && !any_lane(failed)) write_inverse(system);

@@ -166,7 +166,7 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // X may be where A was
     if (wanted && !again) {
       const Results results = OPEN_RESULTS(item);
-      write_results(&system, &results, assessment, attempt, true);
+      write_results(&system, &results, &assessment, attempt, true);
       if (assessment.failure != no_failure) {
         fill_with_nan(&system, 0, 1, !job.keeps_input);
       } else if (job.goal == goal_inverse) {
