@@ -72,11 +72,13 @@ TEST_F(CheckCommand, OneProcessGivesTheSameTable) {
   EXPECT_THAT(table("1"), AllOf(HasSubstr("2 passed"), table("2")));
 }
 
-// The check starts its cells under its own name, which here is that of a script that dies.
+// The check starts its cells from its own path. Linux adds " (deleted)" to that of a removed
+// program, and here that names a script that dies.
 TEST_F(CheckCommand, ReportsACellThatCrashes) {
+  folder.write("copy (deleted)", "#!/bin/sh\necho last words\nkill -KILL $$\n");
   const Outcome outcome =
-      run(R"(printf '#!/bin/sh\necho last words\nkill -KILL $$\n' >crash && chmod +x crash && )"
-          "bash -c 'exec -a ./crash cltile check --type float --operation rank1 --kernels local'");
+      run("chmod +x copy* && cp \"$(command -v cltile)\" copy && exec 3<copy && rm copy && "
+          "/dev/fd/3 check --type float --operation rank1 --kernels local");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("FAILED rank1 float local"), HasSubstr("crashed"),
                                  HasSubstr("last words")));

@@ -117,6 +117,7 @@ ExitStatus run_command_line(std::span<const AddSubcommand> subcommands, int argc
       "Exit status: 0 done, 1 device failure, 2 bad usage or input, 3 singular matrix.");
   app.set_version_flag("--version", std::string("cltile ") + cltile_version());
   app.add_option("--device", device_help)->type_name("DEVICE");
+  app.allow_windows_style_options(false);  // /data/a.csv is a path there too
   app.require_subcommand(1);
   app.failure_message(usage_failure);
   for (const AddSubcommand add : subcommands) add(app);
