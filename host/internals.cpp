@@ -19,6 +19,10 @@ void Internals::edit_sources(
   session_.programs_.edit_source_ = std::move(edit);
 }
 
+void Internals::watch_builds(std::function<void(std::string_view)> watcher) const {
+  session_.programs_.watcher_ = std::move(watcher);
+}
+
 cl::Kernel Internals::build(const std::function<plan::KernelSpec(plan::Target)>& choose) const {
   return runtime::translating_errors([&] {
     runtime::Call call(session_, {}, nullptr);

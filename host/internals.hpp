@@ -20,8 +20,10 @@ class Internals {
   DeviceFacts& facts() const;
   void limit_groups(plan::Count work_items) const;
 
-  /// `edit` sees the source of each kernel that is built from now on.
+  /// `edit` sees the source of each kernel that is built from now on, on any thread.
   void edit_sources(std::function<void(const plan::KernelSpec&, std::string& source)> edit) const;
+  /// See runtime::BuildWatcher.
+  void watch_builds(std::function<void(std::string_view file)> watcher) const;
   /// Lets a wrong kernel through, so that its results reach the caller.
   void skip_self_tests() const;
   /// How many kernels have passed their self-test.

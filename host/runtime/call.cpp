@@ -61,6 +61,16 @@ Call::Call(const Call& outer, cl_command_queue queue, Scratch& scratch)
     : session_(outer.session_), target_(outer.target_), queue_(queue), scratch_(scratch) {}
 
 bool Call::fits(std::span<const plan::Launch* const> launches, plan::Target& target) {
+  std::vector<plan::KernelSpec> missing;
+  for (const plan::Launch* launch : launches) {
+    if (launch->groups > 0 && session_.programs().is_worth_prefetching(launch->kernel) &&
+        !session_.health().has_failed(launch->kernel) &&
+        std::ranges::count(missing, launch->kernel) == 0) {
+      missing.push_back(launch->kernel);
+    }
+  }
+  if (missing.size() > 1) session_.programs().prefetch(missing);
+
   for (const plan::Launch* launch : launches) {
     if (launch->groups == 0) continue;
     const plan::Count limit = session_.usable_kernel(launch->kernel).max_group_size;
@@ -85,6 +95,7 @@ void Call::enqueue_kernel(cl_kernel kernel, const plan::Launch& launch) {
   }
   const plan::Count step = launch.groups_at_once > 0 ? launch.groups_at_once : launch.groups;
   session_.programs().before_launch(kernel);
+  if (is_live()) session_.programs().end_builds();
   for (plan::Count first = 0; first < launch.groups; first += step) {
     const std::size_t offset = static_cast<std::size_t>(first) * group;
     const std::size_t size =

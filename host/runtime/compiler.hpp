@@ -16,6 +16,11 @@ namespace cltile::runtime {
 /// made by the time it is asked for.
 inline bool compiles_at_launch(const DeviceFacts& facts) { return facts.platform == pocl_platform; }
 
+/// PoCL holds one lock around its compiler, and other drivers are untried.
+inline bool builds_side_by_side(const DeviceFacts& facts) {
+  return facts.platform.starts_with("Intel(R) OpenCL");
+}
+
 /// Without this option, some drivers print a count of warnings to standard error.
 inline constexpr std::string_view without_warnings = "-w";
 

@@ -21,6 +21,7 @@ class KernelHealth {
   bool is_trusted(const plan::KernelSpec& kernel) const {
     return trusts_all_ || passed_.contains(kernel);
   }
+  bool has_failed(const plan::KernelSpec& kernel) const { return failed_.contains(kernel); }
   /// Throws the BuildError of a kernel that has failed.
   void rethrow_failure(const plan::KernelSpec& kernel) const {
     if (const auto found = failed_.find(kernel); found != failed_.end()) throw found->second;

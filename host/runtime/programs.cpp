@@ -61,6 +61,7 @@ Programs::Programs(cl::Context context, cl::Device device, const DeviceFacts& fa
                    const ContextOptions& options, Log& log)
     : compiler_(std::move(context), std::move(device)),
       is_pocl_(facts.platform == pocl_platform),
+      builds_side_by_side_(builds_side_by_side(facts)),
       may_compile_(!options.no_compile),
       bundle_name_(name_of_bundle(options)) {
   if (!bundle_name_.empty()) open_bundle(facts, options, log);
@@ -118,6 +119,10 @@ void Programs::prefetch(std::span<const plan::KernelSpec> specs) {
   for (std::size_t index = 0; index < specs.size(); ++index) {
     if (kernels[index]) built_.emplace(specs[index], *kernels[index]);
   }
+}
+
+void Programs::end_builds() {
+  if (watcher_ && is_watcher_waiting_.exchange(false)) watcher_("");
 }
 
 void Programs::before_launch(cl_kernel kernel) {
@@ -179,6 +184,10 @@ BuiltKernel Programs::from_cache_or_source(const plan::KernelSpec& spec) const {
                                      : "there is no bundle";
     throw BuildError(
         fmt::format("no_compile forbids building {}, and {}", program_name(spec), lack));
+  }
+  if (watcher_) {
+    is_watcher_waiting_ = true;
+    watcher_(spec.file());
   }
   try {
     return cache_ ? cache_->build(key, spec, source)

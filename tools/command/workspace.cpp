@@ -1,11 +1,15 @@
 #include "tools/command/workspace.hpp"
 
+#include <uv.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
 
+#include "host/internals.hpp"
 #include "host/plan/elements.hpp"
+#include "tools/command/compile_notice.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/formats/number.hpp"
 #include "tools/formats/write.hpp"
@@ -62,7 +66,15 @@ Type type_for(const std::vector<AnyMatrix>& matrices, const TypeNeeds& needs) {
 }  // namespace
 
 Workspace::Workspace(const MatrixOptions& options)
-    : options_(options), context_(ContextOptions{.device = options.device}) {}
+    : options_(options), context_(ContextOptions{.device = options.device}) {
+  if (uv_guess_handle(2) != UV_TTY) return;
+  const auto notice =
+      std::make_shared<CompileNotice>(std::chrono::seconds(1), [](const std::string& file) {
+        std::fputs(fmt::format("cltile: compiling the kernel {} for its first use\n", file).c_str(),
+                   stderr);
+      });
+  Internals(context_).watch_builds([notice](std::string_view file) { (*notice)(file); });
+}
 
 AnyMatrix Workspace::read(const std::string& path) {
   const formats::Location location = formats::locate(path);
