@@ -7,6 +7,7 @@ namespace cltile {
 const plan::Target& Internals::target() const { return session_.target_; }
 plan::Tuning& Internals::tuning() const { return session_.tuning_; }
 DeviceFacts& Internals::facts() const { return session_.facts_; }
+void Internals::use_family(Kernels family) const { session_.target_.family = family; }
 void Internals::limit_groups(plan::Count work_items) const {
   session_.target_.max_group_size = work_items;
 }

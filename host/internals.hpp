@@ -18,6 +18,8 @@ class Internals {
   plan::Tuning& tuning() const;
   /// To plan as for another device.
   DeviceFacts& facts() const;
+  /// As if the device got this family by itself, so that a fallback may follow.
+  void use_family(Kernels family) const;
   void limit_groups(plan::Count work_items) const;
 
   /// `edit` sees the source of each kernel that is built from now on, on any thread.

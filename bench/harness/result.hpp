@@ -50,6 +50,8 @@ struct Limits {
   std::optional<double> double_gflops{};
   /// Read plus written, on a buffer too large for the caches.
   std::optional<double> gigabytes_per_second{};
+  /// Of the matrix engine, where there is one.
+  std::optional<double> half_gflops{};
 };
 
 /// Labels and text, much of it from the driver.

@@ -18,12 +18,13 @@ constexpr double limit_margin = 1.1;  // what two measurements of one rate may d
 bool is_double(Type type) { return real_type(type) == Type::float64; }
 
 std::optional<double>& fma_limit_for(Limits& limits, Type type) {
+  if (type == Type::float16 && limits.half_gflops) return limits.half_gflops;
   return is_double(type) ? limits.double_gflops : limits.float_gflops;
 }
 
 void keep_best(Limits& best, const Limits& found) {
-  for (const auto rate :
-       {&Limits::float_gflops, &Limits::double_gflops, &Limits::gigabytes_per_second}) {
+  for (const auto rate : {&Limits::float_gflops, &Limits::double_gflops, &Limits::half_gflops,
+                          &Limits::gigabytes_per_second}) {
     best.*rate = std::max(best.*rate, found.*rate);
   }
 }

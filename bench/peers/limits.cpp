@@ -65,16 +65,26 @@ LimitSizes limit_sizes(const plan::Target& target) {
                      LimitSizes{256, 8, 32, 4, false});
 }
 
+/// The type whose limit a type is held against. Half has its own only on a matrix engine.
+Type limiting_type(const DeviceFacts& facts, Type type) {
+  if (type == Type::float16 && facts.matrix_engine) return type;
+  return real_type(type) == Type::float64 ? Type::float64 : Type::float32;
+}
+
 /// Multiply-adds that keep every compute unit busy for some milliseconds.
 class MultiplyAdds {
  public:
   MultiplyAdds(const Context& context, const plan::Target& target, Type type)
-      : width_(target.vector_width(type)),
-        chains_(limit_sizes(target).chains),
-        kernel_(context, "limits/fma.cl", "multiply_adds", type, width_,
-                limit_sizes(target).group_size, {{"CHAINS", chains_}, {"STEPS", steps}}),
-        groups_(target.compute_units() * limit_sizes(target).groups_per_unit),
-        sums_(context, type, row_major, groups_ * kernel_.group_size() * width_, 1) {
+      : on_engine_(type == Type::float16),
+        width_(on_engine_ ? 1 : target.vector_width(type)),
+        chains_(on_engine_ ? 8 : limit_sizes(target).chains),
+        kernel_(context, on_engine_ ? "limits/engine.cl" : "limits/fma.cl", "multiply_adds", type,
+                width_, on_engine_ ? 128 : limit_sizes(target).group_size,
+                {{"CHAINS", chains_},
+                 {"STEPS", steps},
+                 {"SUBGROUP", plan::narrowest_subgroup(*target.facts)}}),
+        groups_(target.compute_units() * (on_engine_ ? 2 : limit_sizes(target).groups_per_unit)),
+        sums_(context, computed_type(type), row_major, groups_ * kernel_.group_size() * width_, 1) {
     sums_.upload();
   }
 
@@ -100,8 +110,12 @@ class MultiplyAdds {
   static constexpr Count most_rounds = 32768;  // float counts them exactly, and rusticl runs them
   static constexpr double shortest_seconds = 0.006;
 
-  double steps_per_lane() const { return static_cast<double>(rounds_ * steps * chains_); }
+  // One of the engine's instructions takes 16 steps for each of a lane's 8 sums.
+  double steps_per_lane() const {
+    return static_cast<double>(rounds_ * steps * chains_ * (on_engine_ ? 16 * 8 : 1));
+  }
 
+  bool on_engine_;
   Count width_, chains_;
   BareKernel kernel_;
   Count groups_, rounds_ = 8;
@@ -178,7 +192,7 @@ Peer fma_limit_peer() {
           [calibrated = std::map<Type, std::shared_ptr<MultiplyAdds>>()](
               const Problem& problem) mutable -> std::optional<Contender> {
             const Case& job = problem.job;
-            const Type type = real_type(job.type) == Type::float64 ? Type::float64 : Type::float32;
+            const Type type = limiting_type(problem.context.facts(), job.type);
             const plan::Target target = own_target(problem.context);
             if (job.operation->bound_by_memory || target.emulates(type)) return {};
             auto& limit = calibrated[type];
@@ -223,7 +237,8 @@ Limits measure_limits(const Context& context) {
   Scaling scaling(context, target, 2 * static_cast<double>(buffer_bytes));
   return {gflops(Type::float32),
           target.emulate_double ? std::nullopt : std::optional(gflops(Type::float64)),
-          best_rate(scaling, scaling.bytes_moved())};
+          best_rate(scaling, scaling.bytes_moved()),
+          context.facts().matrix_engine ? std::optional(gflops(Type::float16)) : std::nullopt};
 }
 
 }  // namespace cltile::benchmark

@@ -84,6 +84,7 @@ std::string as_json(const Run& run) {
             {"limits",
              {{"float_gflops", number_json(run.limits.float_gflops)},
               {"double_gflops", number_json(run.limits.double_gflops)},
+              {"half_gflops", number_json(run.limits.half_gflops)},
               {"gigabytes_per_second", number_json(run.limits.gigabytes_per_second)}}},
             {"warnings", run.warnings},
             {"skipped", run.skipped},

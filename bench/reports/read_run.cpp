@@ -96,7 +96,8 @@ Run stored_run(const Stored& json) {
   Run run{.device = json.at("device").get<std::string>(),
           .limits = {.float_gflops = stored_number(limits, "float_gflops"),
                      .double_gflops = stored_number(limits, "double_gflops"),
-                     .gigabytes_per_second = stored_number(limits, "gigabytes_per_second")},
+                     .gigabytes_per_second = stored_number(limits, "gigabytes_per_second"),
+                     .half_gflops = stored_number(limits, "half_gflops")},
           .skipped = stored_count(json.at("skipped")),
           .warnings = json.value("warnings", std::vector<std::string>())};
   for (const auto& fact : json.at("facts").items()) {

@@ -147,6 +147,7 @@ Table device_table(const Run& run) {
   };
   add_limit("FMA limit, float", run.limits.float_gflops, " GFLOP/s");
   add_limit("FMA limit, double", run.limits.double_gflops, " GFLOP/s");
+  add_limit("Matrix engine limit, half", run.limits.half_gflops, " GFLOP/s");
   add_limit("Memory bandwidth", run.limits.gigabytes_per_second, " GB/s");
   return table;
 }

@@ -8,6 +8,7 @@ namespace cltile::plan {
 namespace {
 
 constexpr Count smallest_group = 64;
+constexpr Count large_register_file = 256;
 
 // A power of two. Emulated arithmetic needs half of the registers for its intermediate values.
 Count sums_within(const Target& target, Type type, Count bytes) {
@@ -53,8 +54,7 @@ GpuTile local_tile(const Target& target, Type type, Count items, Count sum_bytes
 }
 
 // A thread has 4 KiB of registers. Floats fill half of them with sums. Other types load through
-// more registers, and do more with each load. Xe2 has twice as much, but twice the sums make ocloc
-// spill.
+// more registers, and do more with each load.
 GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink = 1) {
   const Count lane_bytes = 4 * kibibyte / size;
   const Count sums =
@@ -69,8 +69,45 @@ GpuTile subgroup_tile(const Target& target, Type type, Count size, Count shrink 
   return tile;
 }
 
+// With 256 registers the compiler starts a whole panel's loads before it needs the first.
+GpuTile large_float_tile(const Target& target) {
+  GpuTile tile = subgroup_tile(target, Type::float32, 8);
+  tile.subgroup = narrowest_subgroup(*target.facts);
+  tile.registers = large_register_file;
+  return tile;
+}
+
+bool has_large_float_tile(const Target& target, Type type) {
+  return type == Type::float32 && has_large_register_file(*target.facts);
+}
+
+bool has_engine_for(const Target& target, Type type) {
+  return type == Type::float16 && target.facts->matrix_engine;
+}
+
+// The engine takes operands eight times as fast as the vector units, so large tiles fill half of
+// 256 registers with sums.
+GpuTile engine_tile(const Target& target, Count rows, Count cols) {
+  const bool is_large = rows >= 128;
+  GpuTile tile;
+  tile.engine = 1;
+  tile.subgroup = narrowest_subgroup(*target.facts);
+  tile.registers = is_large ? large_register_file : 0;
+  tile.width = 1;
+  tile.vectors = is_large ? 4 : 2;
+  tile.columns = is_large ? 32 : 16;
+  tile.depth = 32;
+  tile.down = rows / tile.block_rows();
+  tile.across = cols / tile.columns;
+  return tile;
+}
+
+GpuTile small_engine_tile(const Target& target) { return engine_tile(target, 64, 64); }
+
 GpuTile largest_subgroup_tile(const Target& target, Type type) {
-  return subgroup_tile(target, type, has_subgroup_size(*target.facts, 8) ? 8 : 16);
+  if (has_engine_for(target, type)) return engine_tile(target, 256, 128);
+  if (has_large_float_tile(target, type)) return large_float_tile(target);
+  return subgroup_tile(target, type, narrowest_subgroup(*target.facts));
 }
 
 // NVIDIA's cores hold two groups of 128 with any number of registers. Two of 256 would need the
@@ -104,6 +141,8 @@ std::vector<Blocking> those_that_fit(const Target& target, Type type, std::vecto
 }  // namespace
 
 Count GpuTile::local_bytes(Count element_bytes) const {
+  // The engine's panels hold halves, with 16 bytes between bundles of at least 256.
+  if (engine != 0) return 2 * (rows() + cols()) * depth * 2 * 17 / 16;
   // Two panels of each operand. The skew adds under 32 elements, or a vector per run, to each.
   const Count skew = std::max<Count>(32, depth);
   return subgroup > 0 ? 0 : 2 * ((rows() + cols()) * depth + 2 * skew) * element_bytes;
@@ -114,10 +153,27 @@ TileLadder tile_ladder(const Target& target, Type type) {
   return family_of(target.family).tiles(target, type);
 }
 
+// Rows of A that run along k take more registers than 64 sums leave of 128, if B's columns do too.
+// Where there can be 256, today's compiler needs them for A alone.
+GpuTile for_layouts(const Target& target, GpuTile tile, bool a_along_k, bool b_along_k) {
+  const bool is_full =
+      tile.subgroup == 8 && tile.registers == 0 && tile.vectors * tile.columns == 64;
+  if (!is_full || !a_along_k) return tile;
+  if (has_large_register_file(*target.facts)) {
+    tile.registers = large_register_file;
+  } else if (b_along_k) {
+    tile.columns = 12;
+  }
+  return tile;
+}
+
 // The local tile is for a C smaller than one block.
 TileLadder subgroup_ladder(const Target& target, Type type) {
-  return ladder_of(target, type, largest_subgroup_tile(target, type),
-                   {local_tile(target, type, smallest_group, 64)});
+  const GpuTile largest = largest_subgroup_tile(target, type);
+  const GpuTile local = local_tile(target, type, smallest_group, 64);
+  if (largest.engine != 0)
+    return ladder_of(target, type, largest, {small_engine_tile(target), local});
+  return ladder_of(target, type, largest, {local});
 }
 
 TileLadder local_ladder(const Target& target, Type type) {
@@ -129,6 +185,23 @@ TileLadder local_ladder(const Target& target, Type type) {
 
 std::vector<Blocking> subgroup_candidates(const Target& target, Type type) {
   std::vector<Blocking> tiles{largest_subgroup_tile(target, type)};
+  if (has_engine_for(target, type)) {
+    for (const Count cols : {256, 128}) {
+      for (const Count rows : {256, 128}) tiles.push_back(engine_tile(target, rows, cols));
+    }
+    tiles.push_back(small_engine_tile(target));
+    return those_that_fit(target, type, tiles);
+  }
+  if (has_large_float_tile(target, type)) {
+    for (const Count across : {2, 4}) {
+      for (const Count registers : {Count{0}, large_register_file}) {
+        GpuTile tile = large_float_tile(target);
+        tile.across = across;
+        tile.registers = registers;
+        tiles.push_back(tile);
+      }
+    }
+  }
   for (const Count shrink : {1, 2}) {
     for (const Count across : {2, 4}) {
       for (const Count size : {8, 16}) {
@@ -137,6 +210,10 @@ std::vector<Blocking> subgroup_candidates(const Target& target, Type type) {
         if (has_subgroup_size(*target.facts, size)) tiles.push_back(tile);
       }
     }
+  }
+  // Release 0.1.0 started from this tile, and its tuning files name it where nothing beat it.
+  if (has_large_float_tile(target, type)) {
+    std::erase(tiles, subgroup_tile(target, type, narrowest_subgroup(*target.facts)));
   }
   return those_that_fit(target, type, tiles);
 }

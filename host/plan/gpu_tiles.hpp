@@ -1,4 +1,4 @@
-// The tiles of gemm/local.cl and gemm/subgroup.cl, derived from a GPU's registers.
+// The tiles of gemm's GPU kernels, derived from a GPU's registers.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +34,9 @@ class TileLadder {
 
 /// The tiles that the planner chooses among. There are none for groups of under 64 work-items.
 TileLadder tile_ladder(const Target& target, Type type);
+
+/// The tile as it is built for operands that run along k, or do not.
+GpuTile for_layouts(const Target& target, GpuTile tile, bool a_along_k, bool b_along_k);
 
 /// For the table of families.
 TileLadder local_ladder(const Target& target, Type type);

@@ -34,11 +34,18 @@ KernelSpec KernelSpec::without_large_buffers() const {
   return usual;
 }
 
+KernelSpec KernelSpec::with_large_register_file() const {
+  KernelSpec roomy = *this;
+  roomy.large_register_file_ = true;
+  return roomy;
+}
+
 std::string KernelSpec::build_options() const {
   std::string options = flush_denormals_ ? "-cl-std=CL1.2 -cl-denorms-are-zero" : "-cl-std=CL1.2";
   for (const Define& define : defines()) {
     options += fmt::format(" -D{}={}", define.name, define.value);
   }
+  if (large_register_file_) options += fmt::format(" {}", large_register_option);
   if (large_buffers_) options += fmt::format(" {}", large_buffer_option);
   return options;
 }

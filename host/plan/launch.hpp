@@ -30,6 +30,8 @@ class KernelSpec {
   /// This kernel with more -D options. Their names must be string literals.
   KernelSpec with(std::initializer_list<Define> defines) const;
   KernelSpec without_large_buffers() const;
+  /// Built with `large_register_option`.
+  KernelSpec with_large_register_file() const;
 
   std::string_view file() const { return file_; }
   std::string_view name() const { return name_; }
@@ -47,6 +49,7 @@ class KernelSpec {
   std::string_view name_;
   bool flush_denormals_ = false;
   bool large_buffers_ = false;
+  bool large_register_file_ = false;
   std::size_t count_ = 0;
   std::array<Define, 20> defines_{};
 };

@@ -1,9 +1,7 @@
 // Facts of GPUs that are not present, to test their plans and to compile for them.
 //
-// Only the compute units, clock and work-group limit of Iris Pro 5200, UHD 630 and Mali-G52 are
-// from public clinfo reports (UHD 630's from a Comet Lake part with the same 24 units). Adreno
-// 650's units and clock are too, and those of Iris Xe on Mesa follow from that driver's source.
-// Every other value is an estimate of what the driver reports for that model.
+// Each row says where its values are from. Peak rates are units × lanes × clock, or the maker's,
+// and every `double_share` is an estimate. Intel's extensions are those that its compiler lists.
 #pragma once
 
 #include <array>
@@ -11,16 +9,21 @@
 #include <string_view>
 #include <vector>
 
+#include "host/plan/target.hpp"
+
 namespace cltile::plan {
+
+enum class Engine { none, present, with_2d_reads };
 
 struct RecordedGpu {
   std::string_view name;
-  std::string_view compiler_target;  ///< of ocloc or ptxas, where one has this model or its like
+  std::string_view compiler_targets;  ///< ocloc's or ptxas's names for this model and its like
   Vendor vendor;
   unsigned compute_units, clock_mhz, max_group_size, local_kibibytes;
   unsigned smallest_subgroup;  ///< of Intel's sizes, which go up to 32; zero for none
   double float_gflops;         ///< the peak rate
   double double_share;         ///< of that rate; zero without fp64
+  Engine engine = Engine::none;
   std::string_view platform{};
 
   DeviceFacts facts() const {
@@ -44,24 +47,50 @@ struct RecordedGpu {
     for (unsigned size = smallest_subgroup; size > 0 && size <= 32; size *= 2) {
       facts.subgroup_sizes.push_back(size);
     }
+    facts.matrix_engine = engine != Engine::none;
+    facts.block_io_2d = engine == Engine::with_2d_reads;
     return facts;
   }
 };
 
-// Haswell's drivers cannot fix a sub-group size, so it takes the local-tile kernels.
-inline constexpr std::array<RecordedGpu, 12> recorded_gpus{{
+inline constexpr auto recorded_gpus = std::to_array<RecordedGpu>({
+    // Public reports of clinfo and its like. Haswell's drivers cannot fix a sub-group size.
     {"Iris Pro 5200", "", Vendor::intel, 40, 1200, 512, 64, 0, 768, 0},
-    {"UHD 630", "skl", Vendor::intel, 24, 1150, 256, 64, 8, 442, 1. / 4},
-    {"Iris Xe", "tgllp", Vendor::intel, 96, 1300, 512, 64, 8, 1997, 0},
-    {"Arc A770", "dg2", Vendor::intel, 512, 2400, 1024, 64, 8, 19660, 0},
-    {"Meteor Lake", "", Vendor::intel, 128, 2250, 1024, 64, 8, 4608, 1. / 32},
-    {"Lunar Lake", "pvc", Vendor::intel, 64, 1950, 1024, 128, 16, 3994, 1. / 16},
+    {"UHD 630", "bdw skl kbl cfl apl bxt glk whl aml cml", Vendor::intel, 24, 1150, 256, 64, 8, 442,
+     1. / 4},
+    {"Iris Xe", "tgllp rkl adl-s adl-p adl-n rpl-s rpl-p dg1", Vendor::intel, 96, 1300, 512, 64, 8,
+     1997, 0},
+    {"Arc A770", "dg2 acm-g10 ats-m150 dg2-g10 acm-g11 ats-m75 dg2-g11 acm-g12 dg2-g12",
+     Vendor::intel, 512, 2400, 1024, 64, 8, 19660, 0, Engine::present},
+    {"Arc B580", "bmg bmg-g21", Vendor::intel, 160, 2850, 1024, 128, 16, 14592, 1. / 16,
+     Engine::with_2d_reads},
+    {"Apple M1", "", Vendor::apple, 8, 1000, 256, 32, 0, 2048, 0},
+    {"Mali-G52", "", Vendor::arm, 2, 750, 384, 32, 0, 48, 0},
+    {"Adreno 650", "", Vendor::qualcomm, 3, 1, 1024, 32, 0, 1200, 0},
+    // Limits from the driver's source, with the units and clock of a common model.
+    {"Ice Lake", "icllp lkf ehl jsl", Vendor::intel, 64, 1100, 256, 64, 8, 1126, 0},
+    {"Meteor Lake", "mtl-u mtl-h arl-s arl-u", Vendor::intel, 128, 2250, 1024, 64, 8, 4608,
+     1. / 32},
+    {"Arrow Lake-H", "arl-h", Vendor::intel, 128, 2350, 1024, 64, 8, 4813, 1. / 32,
+     Engine::present},
+    {"Lunar Lake", "lnl-m pvc pvc-sdv", Vendor::intel, 64, 1950, 1024, 128, 16, 3994, 1. / 16,
+     Engine::with_2d_reads},
+    {"Panther Lake", "ptl-u ptl-h", Vendor::intel, 96, 2500, 1024, 128, 16, 7680, 1. / 16,
+     Engine::with_2d_reads},
+    {"Iris Xe on Mesa", "", Vendor::intel, 6, 400, 1024, 64, 0, 1997, 0, Engine::none, "rusticl"},
+    // Estimates of what the driver reports.
     {"GeForce RTX 3060", "", Vendor::nvidia, 28, 1777, 1024, 48, 0, 12740, 1. / 64},
     {"H100", "sm_90", Vendor::nvidia, 132, 1980, 1024, 48, 0, 66900, 1. / 2},
     {"Radeon RX 580", "", Vendor::amd, 36, 1340, 256, 64, 0, 6175, 1. / 16},
-    {"Mali-G52", "", Vendor::arm, 2, 750, 384, 32, 0, 48, 0},
-    {"Adreno 650", "", Vendor::qualcomm, 3, 1, 1024, 32, 0, 1200, 0},
-    {"Iris Xe on Mesa", "", Vendor::intel, 6, 400, 1024, 64, 0, 1997, 0, "rusticl"},
-}};
+});
+
+/// The GPU that has this name among its `compiler_targets`, or null.
+inline const RecordedGpu* gpu_for_compiler_target(std::string_view name) {
+  for (const RecordedGpu& gpu : recorded_gpus) {
+    const bool is_word = !name.empty() && name.find(' ') == std::string_view::npos;
+    if (is_word && has_word(gpu.compiler_targets, name)) return &gpu;
+  }
+  return nullptr;
+}
 
 }  // namespace cltile::plan

@@ -89,6 +89,26 @@ bool has_subgroup_size(const DeviceFacts& facts, Count size) {
   return std::ranges::count(facts.subgroup_sizes, size) > 0;
 }
 
+Count narrowest_subgroup(const DeviceFacts& facts) { return has_subgroup_size(facts, 8) ? 8 : 16; }
+
+// No query tells. It came with Arc, as did work-groups of 1024.
+bool has_large_register_file(const DeviceFacts& facts) {
+  return facts.kind == DeviceKind::gpu && has_intel_subgroups(facts) &&
+         facts.max_group_size >= 1024;
+}
+
+bool has_word(std::string_view list, std::string_view word) {
+  return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos;
+}
+
+// The engine's kernels also read blocks of halves from local memory.
+void note_engine_extensions(DeviceFacts& facts, std::string_view extensions) {
+  const auto has = [&](std::string_view name) { return has_word(extensions, name); };
+  facts.matrix_engine = has("cl_intel_subgroup_matrix_multiply_accumulate") &&
+                        has("cl_intel_subgroup_local_block_io") && has("cl_intel_subgroups_short");
+  facts.block_io_2d = has("cl_intel_subgroup_2d_block_io");
+}
+
 // Intel's GPUs before Xe-HPC, which are those with SIMD8, address a buffer in 32 bits. Their driver
 // makes a larger one only for an application that asks to pass the limit that it reports.
 bool needs_large_buffer_option(const DeviceFacts& facts, std::uint64_t buffer_bytes) {

@@ -69,6 +69,16 @@ Count loop_limit_of(const DeviceFacts& facts);
 /// At size 8 or 16.
 bool has_intel_subgroups(const DeviceFacts& facts);
 bool has_subgroup_size(const DeviceFacts& facts, Count size);
+/// The lanes of an Intel GPU's registers: 8 or 16.
+Count narrowest_subgroup(const DeviceFacts& facts);
+/// Whether a kernel can ask for 256 registers a thread.
+bool has_large_register_file(const DeviceFacts& facts);
+inline constexpr std::string_view large_register_option = "-cl-intel-256-GRF-per-thread";
+
+/// `list` has words with spaces between, as CL_DEVICE_EXTENSIONS does.
+bool has_word(std::string_view list, std::string_view word);
+/// Sets `matrix_engine` and `block_io_2d`.
+void note_engine_extensions(DeviceFacts& facts, std::string_view extensions);
 
 inline constexpr std::string_view large_buffer_option =
     "-cl-intel-greater-than-4GB-buffer-required";

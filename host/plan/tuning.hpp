@@ -19,6 +19,8 @@ struct Blocking {
   Count down = 0;
   Count across = 0;
   Count subgroup = 0;
+  Count registers = 0;  ///< 256, or zero for the usual 128
+  Count engine = 0;     ///< 1 for the matrix engine's kernels. It is no option
 
   friend bool operator==(const Blocking&, const Blocking&) = default;
 };

@@ -1,6 +1,7 @@
 // Asks a device for its facts.
 #include <cltile/device.hpp>
 
+#include "host/plan/target.hpp"
 #include "host/runtime/opencl.hpp"
 #include "host/runtime/text.hpp"
 
@@ -40,10 +41,8 @@ FormatClaims claims_for(const cl::Device& device, cl_device_info config_query,
 }
 
 DeviceFacts facts_of(const cl::Device& device) {
-  const std::string extensions = ' ' + device.getInfo<CL_DEVICE_EXTENSIONS>() + ' ';
-  const auto has = [&](const std::string& name) {
-    return extensions.find(' ' + name + ' ') != std::string::npos;
-  };
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  const auto has = [&](std::string_view name) { return plan::has_word(extensions, name); };
   cl_bool unified = CL_FALSE;
   device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
 
@@ -72,6 +71,7 @@ DeviceFacts facts_of(const cl::Device& device) {
     facts.fp16 = claims_for(device, CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF);
   }
   facts.intel_subgroups = has("cl_intel_subgroups");
+  plan::note_engine_extensions(facts, extensions);
   if (has("cl_intel_required_subgroup_size")) {
     std::vector<std::size_t> sizes;
     device.getInfo(intel_subgroup_sizes, &sizes);

@@ -26,10 +26,11 @@ struct NamedParameter {
 };
 
 constexpr NamedParameter named_parameters[] = {
-    {"subgroup", &Blocking::subgroup}, {"width", &Blocking::width},
-    {"vectors", &Blocking::vectors},   {"columns", &Blocking::columns},
-    {"depth", &Blocking::depth},       {"slivers", &Blocking::slivers},
-    {"down", &Blocking::down},         {"across", &Blocking::across}};
+    {"subgroup", &Blocking::subgroup},   {"width", &Blocking::width},
+    {"vectors", &Blocking::vectors},     {"columns", &Blocking::columns},
+    {"depth", &Blocking::depth},         {"slivers", &Blocking::slivers},
+    {"down", &Blocking::down},           {"across", &Blocking::across},
+    {"registers", &Blocking::registers}, {"engine", &Blocking::engine}};
 
 // In quotes, with control characters escaped, since it may reach a terminal.
 std::string shown_text(const std::string& text) {

@@ -40,6 +40,8 @@ struct DeviceFacts {
   FormatClaims fp16, fp32, fp64;
   bool intel_subgroups = false;          ///< block reads and shuffles
   std::vector<unsigned> subgroup_sizes;  ///< those that a kernel may require
+  bool matrix_engine = false;            ///< Intel's XMX, which multiplies halves
+  bool block_io_2d = false;              ///< Intel's 2D block reads
 };
 
 struct Device {

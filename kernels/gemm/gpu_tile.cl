@@ -5,32 +5,18 @@
 #pragma once
 
 #include "common/aligned.cl"
+#include "gemm/bands.cl"
 #include "gemm/product.cl"
 
 #define FOR_SUMS(i, j) \
   UNROLL for (int j = 0; j < COLUMNS; ++j) UNROLL for (int i = 0; i < VECTORS; ++i)
 
-// Unrolls DEPTH steps, at most 16, by repetition: Intel's compiler loses the pragma on long loops.
-#define TWICE(text) text text
-#define FOR_STEPS(step, call)                             \
-  do {                                                    \
-    int step = -1;                                        \
-    TWICE(TWICE(TWICE(TWICE(if (++step < DEPTH) call;)))) \
-  } while (false)
-
 typedef struct {
   int product, row, col;
 } Place;
 
-// Groups walk C in bands of tiles, so those that run together share their operands in the cache.
+// The rows of tiles in a band.
 #define BAND 8
-
-// The row and column, counted in tiles.
-INLINE uint2 tile_of_whole(uint index, uint down, uint across) {
-  const uint top = index / (BAND * across) * BAND;
-  const uint height = min((uint)BAND, down - top), in_band = index - top * across;
-  return (uint2)(top + in_band % height, in_band / height);
-}
 
 // The line, and the tile within it: see tiles_in_line. In each band of lines, the tiles that all of
 // them have come first.
@@ -54,10 +40,10 @@ INLINE uint2 tile_of_triangle(uint index, int n, int width, int length) {
 INLINE Place place_of_group(Shape c, GemmCut cut, int rows, int cols) {
   const uint index = group_index() % cut.tiles;
   const Region region = cut.computed.coverage.region;
-  const uint2 tile = region == whole
-                         ? tile_of_whole(index, divide_up(c.rows, rows), divide_up(c.cols, cols))
-                     : region == lower ? tile_of_triangle(index, c.rows, rows, cols)
-                                       : tile_of_triangle(index, c.rows, cols, rows).yx;
+  const uint2 tile =
+      region == whole ? tile_in_bands(index, divide_up(c.rows, rows), divide_up(c.cols, cols), BAND)
+      : region == lower ? tile_of_triangle(index, c.rows, rows, cols)
+                        : tile_of_triangle(index, c.rows, cols, rows).yx;
   const Place place = {group_index() / cut.tiles, tile.x * rows, tile.y * cols};
   return place;
 }

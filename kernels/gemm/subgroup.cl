@@ -2,24 +2,28 @@
 // each of its lanes every SUBGROUP-th row. B is spread over the lanes. A shuffle from a fixed lane
 // costs nothing there, because any instruction can name one lane of a register.
 //
-//   SUBGROUP      the lanes: 8 or 16
-//   DOWN, ACROSS  the group's sub-groups, as a grid over its tile
-//   DEPTH         the steps of k that are loaded together
-//   A_ALONG_K     1 where A is contiguous along k, and 0 where it is down the rows of C
-//   B_ALONG_K     1 where B is contiguous along k, and 0 where it is along the columns of C
+//   DEPTH      the steps of k that are loaded together
+//   A_ALONG_K  1 where A is contiguous along k, and 0 where it is down the rows of C
+//   B_ALONG_K  1 where B is contiguous along k, and 0 where it is along the columns of C
 //
-// VECTORS and COLUMNS are as in gpu_tile.cl, and WIDTH is 1. C is at least one block in size.
+// The rest is as in subgroup_block.cl. C is at least one block in size.
 
-#include "gemm/gpu_tile.cl"
+#include "gemm/subgroup_block.cl"
 
-#pragma OPENCL EXTENSION cl_intel_subgroups : enable
+#define IS_FLOAT (STORED_AS_COMPUTED && PRECISION == 32 && !COMPLEX)
+#define PER_LANE(count) (((count) + SUBGROUP - 1) / SUBGROUP)
 
-#define BLOCK_ROWS (VECTORS * SUBGROUP)
-#define REGISTERS(count) (((count) + SUBGROUP - 1) / SUBGROUP)
+// Unrolls DEPTH steps, at most 16, by repetition: Intel's compiler loses the pragma on long loops.
+#define TWICE(text) text text
+#define FOR_STEPS(step, call)                             \
+  do {                                                    \
+    int step = -1;                                        \
+    TWICE(TWICE(TWICE(TWICE(if (++step < DEPTH) call;)))) \
+  } while (false)
 
 // Deals `count` neighbouring elements out to the lanes. Block reads need only 4-byte alignment.
 INLINE void read_run(const __global stored* address, int count, bool conjugate, element* run) {
-#if STORED_AS_COMPUTED && PRECISION == 32 && !COMPLEX
+#if IS_FLOAT
   const __global uint* words = (const __global uint*)address;
   if (count == SUBGROUP) {
     run[0] = as_float(intel_sub_group_block_read(words));
@@ -35,7 +39,7 @@ INLINE void read_run(const __global stored* address, int count, bool conjugate, 
   }
 #endif
   const __global stored* own = address + get_sub_group_local_id() % count * PARTS;
-  UNROLL for (int i = 0; i < REGISTERS(count); ++i) {
+  UNROLL for (int i = 0; i < PER_LANE(count); ++i) {
     run[i] = conjugate_if(conjugate, load(own + i * SUBGROUP * PARTS));
   }
 }
@@ -51,20 +55,39 @@ INLINE element pick(const element* run, int index) {
 
 // The registers that hold B for a panel: a run for each column, or one for the step at hand.
 #if B_ALONG_K
-typedef element PanelOfB[COLUMNS][REGISTERS(DEPTH)];
+typedef element PanelOfB[COLUMNS][PER_LANE(DEPTH)];
 #define FACTOR(panel, step, j) pick(panel[j], step)
 #else
-typedef element PanelOfB[1][REGISTERS(COLUMNS)];
+typedef element PanelOfB[1][PER_LANE(COLUMNS)];
 #define FACTOR(panel, step, j) pick(panel[0], j)
 #endif
 
-INLINE void multiply_panel_step(Matrix a, Matrix b, PanelOfB panel, int step,
+// Where A runs along k, a lane loads this many steps of a row at once. Each load costs an address.
+#if A_ALONG_K && IS_FLOAT && REGISTERS > 128
+#define ROW_STEPS 8
+#elif A_ALONG_K && IS_FLOAT
+#define ROW_STEPS 4
+#else
+#define ROW_STEPS 1
+#endif
+typedef element RowsOfA[VECTORS][ROW_STEPS];
+
+INLINE void read_steps(const __global stored* address, bool conjugate, element* steps) {
+#if ROW_STEPS > 1
+  JOIN(vstore, ROW_STEPS)(JOIN(vload, ROW_STEPS)(0, address), 0, steps);
+#else
+  steps[0] = conjugate_if(conjugate, load(address));
+#endif
+}
+
+INLINE void multiply_panel_step(Matrix a, Matrix b, RowsOfA rows, PanelOfB panel, int step,
                                 element sums[COLUMNS][VECTORS]) {
   element column[VECTORS];
   if (A_ALONG_K) {
     UNROLL for (int i = 0; i < VECTORS; ++i) {
       const __global stored* row = address_of(a, get_sub_group_local_id() + i * SUBGROUP, 0);
-      column[i] = conjugate_if(a.conjugate, load(row + step * PARTS));
+      if (step % ROW_STEPS == 0) read_steps(row + step * PARTS, a.conjugate, rows[i]);
+      column[i] = rows[i][step % ROW_STEPS];
     }
   } else {
     read_run(address_of(a, 0, step), BLOCK_ROWS, a.conjugate, column);
@@ -75,20 +98,21 @@ INLINE void multiply_panel_step(Matrix a, Matrix b, PanelOfB panel, int step,
 
 // DEPTH steps of k. `a` and `b` start at the first of them, and at the block's corner.
 INLINE void multiply_panels(Matrix a, Matrix b, element sums[COLUMNS][VECTORS]) {
+  RowsOfA rows;
   PanelOfB panel;
   UNROLL for (int j = 0; j < (B_ALONG_K ? COLUMNS : 0); ++j) {
     read_run(address_of(b, 0, j), DEPTH, b.conjugate, panel[j]);
   }
-  FOR_STEPS(step, multiply_panel_step(a, b, panel, step, sums));
+  FOR_STEPS(step, multiply_panel_step(a, b, rows, panel, step, sums));
 }
 
 // One step of k, for those that fill no panel.
 INLINE void multiply_step(Matrix a, Matrix b, element sums[COLUMNS][VECTORS]) {
   const int lane = get_sub_group_local_id();
-  element column[VECTORS], b_row[REGISTERS(COLUMNS)];
+  element column[VECTORS], b_row[PER_LANE(COLUMNS)];
   UNROLL for (int i = 0; i < VECTORS; ++i) column[i] = read(a, lane + i * SUBGROUP, 0);
-  UNROLL for (int j = 0; j < REGISTERS(COLUMNS); ++j) {
-    b_row[j] = read(b, 0, lane % COLUMNS + j * SUBGROUP);
+  UNROLL for (int j = 0; j < PER_LANE(COLUMNS); ++j) {
+    b_row[j] = read(b, 0, (lane + j * SUBGROUP) % COLUMNS);
   }
   FOR_SUMS(i, j) sums[j][i] = multiply_add(column[i], pick(b_row, j), sums[j][i]);
 }
@@ -116,23 +140,16 @@ INLINE void unpack_flags(uint flags, Product* product) {
   product->is_part = flags >> 5;
 }
 
-__attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_PARAMETERS) {
-  const Place place = place_of_group(c_shape, cut, DOWN * BLOCK_ROWS, ACROSS * COLUMNS);
-  // The shuffle tells the compiler that every lane has the same index, and so the same addresses.
-  const uint index = intel_sub_group_shuffle(get_sub_group_id(), 0);
-  const int own_row = place.row + index % DOWN * BLOCK_ROWS;
-  const int own_col = place.col + index / DOWN * COLUMNS;
-  // A block that would cross an edge moves back inside, so that no load needs a check.
-  const int row = min(own_row, c_shape.rows - BLOCK_ROWS);
-  const int col = min(own_col, c_shape.cols - COLUMNS);
-
+SUBGROUP_KERNEL gemm_subgroup(GEMM_PARAMETERS) {
+  const Place place = place_of_group(c_shape, cut, TILE_ROWS, TILE_COLS);
+  const Block own = moved_inside(block_in(place), c_shape);
   Product product = OPEN_PRODUCT(place.product);
   const uint flags = packed_flags(&product);
 
   element sums[COLUMNS][VECTORS];
   FOR_SUMS(i, j) sums[j][i] = zero();
   // Offsets rather than moving pointers, which would cost the compiler's 32-bit addressing.
-  long a_offset = row * product.a.row_step, b_offset = col * product.b.col_step;
+  long a_offset = own.row * product.a.row_step, b_offset = own.col * product.b.col_step;
   int depth = product.a.cols;
   NO_UNROLL for (; depth >= DEPTH; depth -= DEPTH) {
     multiply_panels(take(product.a, &a_offset, DEPTH * product.a.col_step),
@@ -146,6 +163,5 @@ __attribute__((intel_reqd_sub_group_size(SUBGROUP))) KERNEL gemm_subgroup(GEMM_P
   unpack_flags(flags, &product);
   element_v vectors[COLUMNS][VECTORS];
   FOR_SUMS(i, j) vectors[j][i] = broadcast(sums[j][i]);
-  const Spread spread = {row + get_sub_group_local_id(), col, SUBGROUP, 1, own_row, own_col};
-  finish_sums(&product, spread, vectors);
+  finish_sums(&product, spread_of(own), vectors);
 }

@@ -1,1 +1,6 @@
 cltile_add_tests(gpu)
+target_compile_definitions(test_gpu PRIVATE CLTILE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+if(TARGET cltile_benchmark)
+  target_link_libraries(test_gpu PRIVATE cltile_benchmark)
+  target_compile_definitions(test_gpu PRIVATE CLTILE_WITH_BENCHMARKS)
+endif()

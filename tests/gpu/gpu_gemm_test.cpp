@@ -1,5 +1,6 @@
 // The GPU kernels on this machine's device: the sub-group family where it runs, else the local one.
 #include "host/ops/gemm/plan_gpu.hpp"
+#include "host/plan/gpu_pace.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/tuning_file.hpp"
@@ -24,7 +25,10 @@ std::vector<plan::GpuTile> tiles_to_test(Type type, const Context& context) {
   const plan::Target& own = Internals(context).target();
   std::vector<plan::GpuTile> tiles;
   const auto add = [&](const plan::GpuTile& tile) {
-    const bool runs_here = tile.group_size() <= own.max_group_size &&
+    const bool has_its_engine =
+        tile.engine == 0 ||
+        (own.facts->matrix_engine && tile.subgroup == plan::narrowest_subgroup(*own.facts));
+    const bool runs_here = tile.group_size() <= own.max_group_size && has_its_engine &&
                            (tile.subgroup > 0) == (own.family == Kernels::subgroup);
     if (runs_here && std::ranges::count(tiles, tile) == 0) tiles.push_back(tile);
   };
@@ -52,7 +56,8 @@ void expect_tile_to_be_right(const Context& context, Type type, const plan::GpuT
   Random random(5);
   const auto rows = static_cast<std::size_t>(tile.rows());
   const auto cols = static_cast<std::size_t>(tile.cols());
-  const bool every_layout = tile.subgroup == 0 || type == Type::float32 || tests_everything();
+  const bool every_layout =
+      tile.subgroup == 0 || (type == Type::float32 && tile.registers == 0) || tests_everything();
   for (int layouts = 0; layouts < 4; layouts += every_layout ? 1 : 3) {
     const std::size_t ragged = 1 + random() % 7;
     for (const bool aligned : {true, false}) {
@@ -91,10 +96,10 @@ class GpuGemm : public testing::Test {
  protected:
   ~GpuGemm() override { Internals(context).tuning() = {}; }
 
-  plan::GemmPlan plan_for(Sides sides) const {
+  plan::GemmPlan plan_for(Sides sides, std::size_t batch = 1) const {
     const auto [m, n, k] = sides;
-    const auto packed = [](std::size_t rows, std::size_t cols) {
-      return plan::Shape::column_major(rows, cols);
+    const auto packed = [&](std::size_t rows, std::size_t cols) {
+      return plan::Shape::column_major(rows, cols, batch);
     };
     return plan::plan_gemm(Internals(context).target(),
                            {Type::float32, packed(m, k), packed(k, n), packed(m, n)});
@@ -147,6 +152,24 @@ TEST_F(GpuGemm, ThinProductsAreRightForEveryShareOfAGroup) {
     expect_right({150, 1 + k % 7, k});
     expect_right({1 + k % 7, 150, k});
     expect_right({1 + k % 19, 3, 65 + k}, 3);
+  }
+}
+
+TEST_F(GpuGemm, DeepBatchesOfSmallProductsAreRight) {
+  const auto deep_enough =
+      static_cast<std::size_t>(plan::busy_work_items(Internals(context).target()));
+  for (const Sides sides :
+       {Sides{2, 2, 2}, {3, 3, 3}, {4, 4, 4}, {5, 7, 6}, {9, 3, 20}, {18, 13, 7}, {35, 33, 5}}) {
+    const std::size_t batch = 9 + 8 * deep_enough / (sides[0] * sides[1]);
+    EXPECT_EQ(plan_for(sides, batch).product.kernel.file(), "gemm/squares.cl");
+    expect_right(sides, batch);
+  }
+  for (const Type type : tested_types()) {
+    if (type == Type::float32 || (!tests_everything() && type != Type::complex64)) continue;
+    for (int round = 0; round < 4; ++round) {
+      EXPECT_TRUE(product_is_right(random, random_product(random, type, 7, 5, 5, deep_enough / 4),
+                                   context));
+    }
   }
 }
 

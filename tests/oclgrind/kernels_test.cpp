@@ -99,6 +99,10 @@ TEST_P(Simulated, Products) {
   multiply(2, 2, 4200);
   multiply(10, 9, 260);
   multiply(28, 29, 30);
+  if (context.kernels() == Kernels::local) {  // in squares of each size
+    multiply(3, 3, 3, 40);
+    multiply(5, 6, 7, 40);
+  }
   multiply(3, 5, 2, 32);
   multiply(11, 7, 2, 32);
   for (const Layout layout : {row_major, col_major}) {  // XᵀX, and a C that is only scaled

@@ -96,11 +96,36 @@ TEST_F(Compile, OclocBuildsForAGpuThatIsNotThere) {
 
 TEST_F(Compile, FindsTheOutputOfOcloc23AndLater) {
   folder.write("ocloc", R"(#!/bin/sh
+[ $1 = query ] && exit 1
 while [ $1 != -out_dir ]; do shift; done
 case $4 in *.out | *.exe) echo >$2/$4 ;; *) echo >$2/$4.bin ;; esac
 )");
   output_of("chmod +x ocloc && PATH=$PWD:$PATH " + compile + "--target lnl-m -o bundle");
   EXPECT_FALSE(runtime::read_bundle(folder.path("bundle")).programs.empty());
+}
+
+TEST_F(Compile, ATargetIsWhateverOclocKnowsWithTheExtensionsThatItLists) {
+  folder.write("ocloc", R"(#!/bin/sh
+engine="cl_intel_subgroups_short cl_intel_subgroup_local_block_io"
+engine="$engine cl_intel_subgroup_matrix_multiply_accumulate"
+case $3 in
+  next) echo "$engine cl_intel_subgroup_2d_block_io cl_khr_fp64" >$4 ;;
+  arl-h) echo cl_intel_subgroups >$4 ;;
+esac
+)");
+  const std::string start =
+      "chmod +x ocloc && CLTILE_KERNELS= CLTILE_EMULATE_DOUBLE= PATH=.:$PATH cltile compile "
+      "--operation gemm --type half,double --emit-source out --target ";
+  const auto programs_for = [&](const std::string& target) {
+    output_of(start + target);
+    return folder.read("out/programs.json");
+  };
+  EXPECT_THAT(programs_for("next"),
+              testing::AllOf(HasSubstr("gemm_engine_2d"), testing::Not(HasSubstr("EMULATED=1"))));
+  EXPECT_THAT(programs_for("arl-h"),
+              testing::AllOf(testing::Not(HasSubstr("gemm_engine")), HasSubstr("EMULATED=1")));
+  expect_failure(start + "abacus", 2, "abacus");
+  EXPECT_THAT(folder.names(), testing::UnorderedElementsAre("x.csv", "ocloc", "out"));
 }
 
 TEST_F(Compile, AnAbsentGpuGetsTheProgramsThatItsDriverWillAskFor) {

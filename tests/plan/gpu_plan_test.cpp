@@ -11,6 +11,7 @@
 #include "host/ops/elimination/plan.hpp"
 #include "host/ops/gemm/plan_block.hpp"
 #include "host/ops/gemm/plan_pairs.hpp"
+#include "host/ops/gemm/self_test.hpp"
 #include "host/ops/rank1/plan.hpp"
 #include "host/ops/refine/plan.hpp"
 #include "host/ops/row_dots/plan.hpp"
@@ -256,7 +257,57 @@ TEST_P(GpuPlans, LargeSquaresTakeTheLargestTileOfTheRightFamily) {
                            : facts.vendor == Vendor::amd  ? 64
                            : is_mobile                    ? 16
                                                           : 32;
-  EXPECT_EQ(sums, facts.intel_subgroups ? 512 / GetParam().smallest_subgroup : local_sums);
+  EXPECT_EQ(sums, facts.intel_subgroups ? 64 : local_sums);
+  const bool is_arc_or_later = facts.intel_subgroups && facts.max_group_size == 1024;
+  EXPECT_EQ(kernel.build_options().ends_with(" -cl-intel-256-GRF-per-thread"), is_arc_or_later);
+}
+
+TEST_P(GpuPlans, HalvesGoToTheMatrixEngineWhereThereIsOne) {
+  const auto kernel_for = [&](Count n) {
+    return plan_gemm(target, packed_product(Type::float16, n, n, n)).product.kernel;
+  };
+  for (const Count n : {100, 256, 1023, 2048}) {
+    EXPECT_EQ(kernel_for(n).file().starts_with("gemm/engine"), facts.matrix_engine) << n;
+    if (!facts.matrix_engine) continue;
+    EXPECT_EQ(define_of(kernel_for(n), "SUBGROUP"), GetParam().smallest_subgroup);
+  }
+  EXPECT_EQ(kernel_for(2048).file() == "gemm/engine_2d.cl", facts.block_io_2d);
+  EXPECT_NE(kernel_for(1023).file(), "gemm/engine_2d.cl");
+}
+
+// Or the kernel would be given up at its first use.
+TEST_P(GpuPlans, ASelfTestReachesWhateverKernelAProductGets) {
+  struct Step : fallback::PartialProduct {
+    GemmPlan plan(const Target& target) const { return plan_gemm(target, problem()); }
+  };
+  for (int round = 0; round < 60; ++round) {
+    const Type type = round % 3 == 0 ? Type::float32 : Type::float16;
+    const Count batch = round % 4 == 0 ? draw(20'000) : 1, most = batch > 1 ? 70 : 3000;
+    const Count m = 1 + draw(most), n = 1 + draw(most), k = 1 + draw(most);
+    const auto operand = [&](Count rows, Count cols, bool is_transposed) {
+      if (is_transposed) std::swap(rows, cols);
+      const Count ld = random() % 4 == 0 ? rows : round_up(rows + draw(3000), 8);
+      Shape shape = Shape::column_major(ld, cols, batch).block(0, 0, rows, cols);
+      shape.offset = static_cast<Count>(random() % 2 * (random() % 50));
+      shape.batch_step += static_cast<Count>(random() % 2);
+      return runtime::Operand{nullptr, type, is_transposed ? shape.transposed() : shape};
+    };
+    const Step step{{{1, operand(m, k, random() % 2 == 0), operand(k, n, random() % 2 == 0), 0,
+                      operand(m, n, false)}}};
+    const GemmPlan plan = step.plan(target);
+    EXPECT_TRUE(fallback::sample_for(step, target, plan.launches()))
+        << plan.product.kernel.file() << ' ' << m << "×" << n << "×" << k << " in " << batch;
+  }
+}
+
+TEST_P(GpuPlans, DeepBatchesThatWouldWasteMostOfATileGoInSquares) {
+  for (const Count n : {3, 4, 7, 12, 20, 33, 36}) {
+    const auto file_for = [&](Count batch) {
+      return plan_gemm(target, packed_product(Type::float32, n, n, n, batch)).product.kernel.file();
+    };
+    EXPECT_EQ(file_for(100'000), "gemm/squares.cl") << n;
+    EXPECT_NE(file_for(1), "gemm/squares.cl") << n;
+  }
 }
 
 TEST_P(GpuPlans, SmallAndThinProductsStillFillTheDevice) {
@@ -306,6 +357,7 @@ TEST_P(GpuPlans, TheTunerStartsFromTheDefaultAndItsChoiceIsUsed) {
     EXPECT_EQ(define_of(kernel, "COLUMNS"), candidate.columns);
     EXPECT_EQ(define_of(kernel, "VECTORS"), candidate.vectors);
     EXPECT_EQ(define_of(kernel, "DEPTH"), candidate.depth);
+    EXPECT_EQ(define_of(kernel, "REGISTERS"), candidate.registers);
   }
 }
 

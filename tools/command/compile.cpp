@@ -89,8 +89,15 @@ class KernelChoices {
 
 /// An Intel GPU that is only named has no id.
 Device device_to_compile_for(const CompileOptions& options) {
-  if (const auto facts = intel_gpu_named(options.target)) return {nullptr, *facts};
-  return find_device(options.target.empty() ? options.context.device : options.target);
+  if (options.target.empty()) return find_device(options.context.device);
+  if (is_recorded_intel_gpu(options.target)) return {nullptr, *intel_gpu_named(options.target)};
+  // A device that is present comes first, since ocloc also knows such words as "xe".
+  try {
+    return find_device(options.target);
+  } catch (const Error&) {
+    if (const auto facts = intel_gpu_named(options.target)) return {nullptr, *facts};
+    throw;
+  }
 }
 
 // A driver's upgrade changes the rest of a device's identity, and at times its platform's name.

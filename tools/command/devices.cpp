@@ -76,7 +76,9 @@ nlohmann::ordered_json device_json(std::size_t index, const DeviceFacts& facts, 
           {"not_measured",
            failure.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(failure)},
           {"intel_subgroups", facts.intel_subgroups},
-          {"subgroup_sizes", facts.subgroup_sizes}};
+          {"subgroup_sizes", facts.subgroup_sizes},
+          {"matrix_engine", facts.matrix_engine},
+          {"block_io_2d", facts.block_io_2d}};
 }
 
 std::string claims_text(const FormatClaims& claims, std::string_view if_unsupported) {
@@ -107,8 +109,9 @@ void print_device(std::size_t index, const DeviceFacts& facts, bool is_default) 
                   facts.shares_host_memory ? " shared with the host" : "",
                   facts.max_allocation >> 20, facts.local_memory >> 10));
   if (!facts.subgroup_sizes.empty()) {
-    row("sub-groups", fmt::format("{}{}", fmt::join(facts.subgroup_sizes, ", "),
-                                  facts.intel_subgroups ? ", with block reads" : ""));
+    row("sub-groups", fmt::format("{}{}{}", fmt::join(facts.subgroup_sizes, ", "),
+                                  facts.intel_subgroups ? ", with block reads" : "",
+                                  facts.matrix_engine ? " and a matrix engine" : ""));
   }
   const auto [precision, failure] = measure(index, facts);
   const auto format = [&](std::string_view label, const FormatClaims& claims,

@@ -36,7 +36,7 @@ int file_call(Function function, Arguments... arguments) {
 }
 
 // Gives libuv's error code, or else whether the program succeeded.
-int run_to_its_end(std::span<char*> arguments, uv_file output) {
+int run_to_its_end(std::span<char*> arguments, uv_file output, const char* directory) {
   uv_stdio_container_t streams[3]{};
   for (const int stream : {1, 2}) {
     streams[stream].flags = UV_INHERIT_FD;
@@ -45,6 +45,7 @@ int run_to_its_end(std::span<char*> arguments, uv_file output) {
   uv_process_options_t options{};
   options.file = arguments.front();
   options.args = arguments.data();
+  options.cwd = directory;
   options.stdio_count = static_cast<int>(std::size(streams));
   options.stdio = streams;
   options.exit_cb = [](uv_process_t* ended, std::int64_t status, int signal) {
@@ -83,14 +84,15 @@ std::string own_program() {
   return path.substr(0, size);
 }
 
-ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder) {
+ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder, StartIn place) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   const std::string action = "run " + words.front();
   const uv_file output = checked(file_call(uv_fs_open, folder.path("output").c_str(),
                                            UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, 0600),
                                  action);
-  const int outcome = run_to_its_end(arguments, output);
+  const int outcome = run_to_its_end(
+      arguments, output, place == StartIn::work_folder ? folder.path().c_str() : nullptr);
   file_call(uv_fs_close, output);
   return {checked(outcome, action) != 0, folder.read("output")};
 }

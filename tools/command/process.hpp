@@ -10,6 +10,8 @@ namespace cltile::command {
 
 using formats::WorkFolder;
 
+enum class StartIn { current_folder, work_folder };
+
 struct ToolResult {
   bool succeeded = false;
   std::string output;  ///< both streams
@@ -22,7 +24,8 @@ std::string find_tool(const std::string& name);
 std::string own_program();
 
 /// The first word is a path, as from `find_tool`. The tool gets no input.
-ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder);
+ToolResult run_tool(std::vector<std::string> words, const WorkFolder& folder,
+                    StartIn place = StartIn::current_folder);
 
 /// Not while another thread runs.
 void set_variable(const char* name, const std::string& value);

@@ -134,8 +134,11 @@ class TuningRun {
   void resume(Type type, bool restart) {
     const std::vector<plan::Blocking> candidates = candidate_blockings(target(), type);
     TuningEntry& entry = entry_for(type);
+    // The default is tried first. Without it, the speedups are over that of an earlier release.
+    const bool is_stale =
+        std::ranges::count(entry.trials, candidates.front(), &runtime::TuningTrial::blocking) == 0;
     std::erase_if(entry.trials, [&](const runtime::TuningTrial& trial) {
-      return restart || std::ranges::count(candidates, trial.blocking) == 0;
+      return restart || is_stale || std::ranges::count(candidates, trial.blocking) == 0;
     });
     entry.blocking = best_blocking(entry.trials, candidates.front());
     for (std::size_t rank = 0; rank < candidates.size(); ++rank) {

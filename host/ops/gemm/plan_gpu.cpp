@@ -21,21 +21,51 @@ KernelSpec thin_kernel(const Target& target, Type type, Count columns) {
       .with({{"VECTORS", 1}, {"COLUMNS", columns}});
 }
 
-// Only the sub-group kernel is built for each pair of layouts.
-KernelSpec tiled_kernel(const Target& target, Type type, const GpuTile& tile, bool a_along_k,
-                        bool b_along_k) {
-  const bool is_local = tile.subgroup == 0;
-  const KernelSpec kernel = KernelSpec(is_local ? "gemm/local.cl" : "gemm/subgroup.cl",
-                                       is_local ? "gemm_local" : "gemm_subgroup", target, type,
-                                       tile.width, tile.group_size())
-                                .with({{"VECTORS", tile.vectors},
-                                       {"COLUMNS", tile.columns},
-                                       {"DOWN", tile.down},
-                                       {"ACROSS", tile.across},
-                                       {"DEPTH", tile.depth}});
-  if (is_local) return kernel;
-  return kernel.with(
-      {{"SUBGROUP", tile.subgroup}, {"A_ALONG_K", a_along_k}, {"B_ALONG_K", b_along_k}});
+KernelSpec squares_kernel(const Target& target, Type type, Count side) {
+  return {"gemm/squares.cl", "gemm_squares", target, type, side, target.group_size(128)};
+}
+
+// Of a work-item's square in gemm/squares.cl. Wider elements would outgrow the registers.
+Count longest_square_side(const Target& target, Type type) {
+  return target.element_bytes(type) == 4 ? 4 : 2;
+}
+
+// Which operands are contiguous along k.
+struct Layouts {
+  bool a_along_k, b_along_k;
+};
+
+Layouts layouts_of(const GemmProblem& problem) {
+  return {problem.a.row_step != 1, problem.b.row_step == 1};
+}
+
+// gemm/engine_2d.cl has one size of block.
+bool can_read_2d(const Target& target, const GpuTile& tile) {
+  return tile.engine != 0 && target.facts->block_io_2d && tile.block_rows() == 64;
+}
+
+// Only sub-group kernels are built for each pair of layouts.
+KernelSpec tiled_kernel(const Target& target, Type type, const GpuTile& tile, Layouts layouts,
+                        bool reads_2d = false) {
+  using Source = std::pair<std::string_view, std::string_view>;
+  const auto [file, name] = tile.subgroup == 0 ? Source("gemm/local.cl", "gemm_local")
+                            : tile.engine == 0 ? Source("gemm/subgroup.cl", "gemm_subgroup")
+                            : reads_2d         ? Source("gemm/engine_2d.cl", "gemm_engine_2d")
+                                       : Source("gemm/engine_local.cl", "gemm_engine_local");
+  KernelSpec kernel = KernelSpec(file, name, target, type, tile.width, tile.group_size())
+                          .with({{"VECTORS", tile.vectors},
+                                 {"COLUMNS", tile.columns},
+                                 {"DOWN", tile.down},
+                                 {"ACROSS", tile.across},
+                                 {"DEPTH", tile.depth}});
+  if (tile.subgroup == 0) return kernel;
+  if (tile.registers != 0) {
+    kernel = kernel.with({{"REGISTERS", tile.registers}});
+    if (has_large_register_file(*target.facts)) kernel = kernel.with_large_register_file();
+  }
+  return kernel.with({{"SUBGROUP", tile.subgroup},
+                      {"A_ALONG_K", layouts.a_along_k},
+                      {"B_ALONG_K", layouts.b_along_k}});
 }
 
 // One way to share C among work-groups.
@@ -44,6 +74,7 @@ struct Tiling {
   double weight;        // the time of a multiply-add, where 1 is the peak rate
   Count wave;           // the groups that fill the device
   Count shortest_part;  // of k: a shorter one costs more than it gains
+  Count speedup = 1;    // of the matrix engine. Launches are cut as if there were none
 
   Count tiles_in_one(const GemmProblem& problem) const {
     if (problem.region() == Region::whole) {
@@ -71,7 +102,8 @@ Tiling tiling_of(const Target& target, const GpuTile& tile) {
           tile.group_size(),
           1 + 2 * loads / sums,
           divide_up(busy_work_items(target), tile.group_size()),
-          128};
+          128,
+          tile.engine != 0 ? tile.columns / 4 : 1};
 }
 
 // The parts of k that it takes for a wave of groups to fit one launch.
@@ -111,7 +143,8 @@ double estimated_time(const Target& target, const GemmProblem& problem, const Ti
   const Count groups = tiling.tiles(problem) * split.parts;
   // Under half a wave, groups run no faster for being fewer.
   const Count slots = round_up(groups, divide_up(tiling.wave, 2));
-  const double products = static_cast<double>(slots) * tiling.work(split.depth + start_and_finish);
+  const double products =
+      static_cast<double>(slots) * tiling.work(split.depth / tiling.speedup + start_and_finish);
   if (split.parts == 1) return products;
   return products + second_launch * static_cast<double>(busy_work_items(target)) / 4 +
          memory_access * static_cast<double>(problem.c.element_count() * split.parts);
@@ -156,27 +189,53 @@ bool can_compute(const GpuTile& tile, const GemmProblem& problem) {
     return is_dense(shape) || (tile.subgroup == 0 && std::min(shape.rows, shape.cols) == 1);
   };
   const bool holds_a_block = problem.m() >= tile.block_rows() && problem.n() >= tile.columns;
-  return can_feed(problem.a) && can_feed(problem.b) && (tile.subgroup == 0 || holds_a_block);
+  const bool takes_any_size = tile.subgroup == 0 || tile.engine != 0;
+  return can_feed(problem.a) && can_feed(problem.b) && (takes_any_size || holds_a_block);
+}
+
+// Whether gemm/engine_2d.cl can expect to read all of an operand, seen as lines by k, in blocks.
+// It goes by sizes and by remainders modulo 16, which a self-test's sample can share.
+bool suits_2d_reads(const Shape& lines, bool along_k, Count block_lines) {
+  constexpr Count cache_line = 32;  // in halves: a surface may start this much earlier
+  const Count pitch = along_k ? lines.row_step : lines.col_step;
+  const bool holds_blocks =
+      along_k ? lines.rows >= block_lines && lines.cols >= 2 * cache_line
+              : lines.rows >= block_lines + cache_line && lines.cols >= 32 && lines.rows % 2 == 0;
+  return holds_blocks && lines.offset % 2 == 0 && pitch > 0 && pitch % 8 == 0;
+}
+
+GpuTile fitted(const Target& target, const GemmProblem& problem, const GpuTile& tile) {
+  const auto [a_along_k, b_along_k] = layouts_of(problem);
+  return for_layouts(target, tile, a_along_k, b_along_k);
 }
 
 Method tiled_method(const Target& target, const GemmProblem& problem, const GpuTile& tile) {
-  const bool a_along_k = problem.a.row_step != 1;
-  const bool b_along_k = problem.b.row_step == 1;
-  return {tiled_kernel(target, problem.type, tile, a_along_k, b_along_k), tiling_of(target, tile)};
+  const Layouts layouts = layouts_of(problem);
+  const bool reads_2d = can_read_2d(target, tile) &&
+                        suits_2d_reads(problem.a, layouts.a_along_k, tile.block_rows()) &&
+                        suits_2d_reads(problem.b.transposed(), layouts.b_along_k, tile.columns);
+  return {tiled_kernel(target, problem.type, tile, layouts, reads_2d), tiling_of(target, tile)};
+}
+
+// The tile that is being timed or tested, if it can compute this product.
+std::optional<GpuTile> exclusive_tile(const Target& target, const GemmProblem& problem) {
+  const auto& tuned = tuned_blocking(target, problem.type);
+  if (!tuned || !tuning_of(target).exclusive) return {};
+  const GpuTile tile = fitted(target, problem, {*tuned});
+  return can_compute(tile, problem) ? std::optional(tile) : std::nullopt;
 }
 
 // None for a tiny product.
 std::optional<Method> choose_method(const Target& target, const GemmProblem& problem) {
-  if (const auto& tuned = tuned_blocking(target, problem.type);
-      tuned && tuning_of(target).exclusive && can_compute({*tuned}, problem)) {
-    return tiled_method(target, problem, {*tuned});
-  }
+  if (const auto tile = exclusive_tile(target, problem))
+    return tiled_method(target, problem, *tile);
   if (problem.m() * problem.n() <= tiny_gemm_area && problem.k() <= tiny_gemm_depth) return {};
   if (std::min(problem.m(), problem.n()) <= thin_gemm_side) return thin_method(target, problem);
 
   std::optional<GpuTile> best;
   double shortest = std::numeric_limits<double>::infinity();
-  for (const GpuTile& tile : tile_ladder(target, problem.type)) {
+  for (const GpuTile& rung : tile_ladder(target, problem.type)) {
+    const GpuTile tile = fitted(target, problem, rung);
     if (!can_compute(tile, problem)) continue;
     const Tiling tiling = tiling_of(target, tile);
     // A large C goes to the first tile, which may have been measured to be the fastest.
@@ -190,8 +249,42 @@ std::optional<Method> choose_method(const Target& target, const GemmProblem& pro
   return best ? tiled_method(target, problem, *best) : thin_method(target, problem);
 }
 
+// A deep batch of small products goes to gemm/squares.cl, unless they fill their tiles well.
+std::optional<GemmPlan> plan_squares(const Target& target, const GemmProblem& problem,
+                                     const std::optional<Method>& tiled) {
+  const Count m = problem.m(), n = problem.n(), shortest = std::min({m, n, problem.k()});
+  const Count longest_side = longest_square_side(target, problem.type);
+  const Count side = shortest >= longest_side ? longest_side : 2;
+  const Count squares = divide_up(m, side) * divide_up(n, side);
+  const bool is_small = std::max(m, n) <= batch_gemm_side && problem.k() <= 2 * batch_gemm_side;
+  const bool is_deep =
+      problem.batch() >= 8 && 2 * squares * problem.batch() >= busy_work_items(target);
+  if (!is_small || !is_deep || shortest < side || !is_dense(problem.a) || !is_dense(problem.b) ||
+      problem.region() != Region::whole || target.emulates(problem.type) ||
+      exclusive_tile(target, problem)) {
+    return {};
+  }
+  const auto square_work = static_cast<double>(side * side) * (1 + 4.0 / static_cast<double>(side));
+  if (tiled) {
+    const Tiling& tiling = tiled->tiling;
+    const double tiled_work = static_cast<double>(tiling.tiles_in_one(problem)) * tiling.work(1);
+    if (tiled_work < static_cast<double>(squares) * square_work * 3 / 4) return {};
+  }
+  const KernelSpec kernel = squares_kernel(target, problem.type, side);
+  const Count group = kernel.group_size();
+  const double group_work =
+      static_cast<double>(group) * (square_work * static_cast<double>(problem.k()) +
+                                    static_cast<double>(side * side) * access_weight);
+  GemmCut cut = gemm_cut(side, side, 1, 1, problem.k());
+  cut.tiles = static_cast<int>(squares);
+  return GemmPlan{.product = {kernel, divide_up(squares * problem.batch(), group),
+                              groups_per_launch(target, problem.type, group, group_work)},
+                  .cut = cut};
+}
+
 GemmPlan plan_gpu_gemm(const Target& target, const GemmProblem& problem) {
   const std::optional<Method> method = choose_method(target, problem);
+  if (const auto plan = plan_squares(target, problem, method)) return *plan;
   if (!method) return plan_tiny(target, problem);
   const auto& [kernel, tiling] = *method;
   const SplitOfK split = split_of_k(target, problem, tiling);
@@ -229,9 +322,16 @@ std::optional<GemmBlock> gpu_gemm_block(const Target& target, const GemmProblem&
 std::vector<KernelSpec> gpu_gemm_kernels(const Target& target, Type type) {
   std::vector kernels{tiny_kernel(target, type), thin_kernel(target, type, 1),
                       thin_kernel(target, type, thin_columns)};
-  for (const GpuTile& tile : tile_ladder(target, type)) {
-    for (int layouts = 0; layouts < (tile.subgroup > 0 ? 4 : 1); ++layouts) {
-      kernels.push_back(tiled_kernel(target, type, tile, layouts / 2 == 1, layouts % 2 == 1));
+  for (Count side = 2; side <= longest_square_side(target, type); side *= 2) {
+    if (!target.emulates(type)) kernels.push_back(squares_kernel(target, type, side));
+  }
+  for (const GpuTile& rung : tile_ladder(target, type)) {
+    for (int pair = 0; pair < (rung.subgroup > 0 ? 4 : 1); ++pair) {
+      const Layouts layouts{pair / 2 == 1, pair % 2 == 1};
+      const GpuTile tile = for_layouts(target, rung, layouts.a_along_k, layouts.b_along_k);
+      kernels.push_back(tiled_kernel(target, type, tile, layouts));
+      if (can_read_2d(target, tile))
+        kernels.push_back(tiled_kernel(target, type, tile, layouts, true));
     }
   }
   return kernels;

@@ -14,11 +14,15 @@ KnownAnswer Product::set_up(SelfTest& test, plan::GemmPart computed) {
   const Pattern left = left_pattern(a);
   const Pattern right(b, right_period);
   const Pattern old = old_pattern(c);
+  // Some halves of each operand are subnormal, which a matrix engine must not take for zeros.
+  const auto scales = type() == Type::float16 ? std::array{0x1p-15, 0x1p13} : std::array{1.0, 1.0};
   // The first term counts twice, or a k of whole periods would make every sum zero.
   test.supply(a, [&](plan::Count item, plan::Count row, plan::Count col) {
-    return left(item, row, col) * (col == 0 ? 2.0 : 1.0);
+    return left(item, row, col) * (col == 0 ? 2.0 : 1.0) * scales.at(col % 2);
   });
-  test.supply(b, right);
+  test.supply(b, [&](plan::Count item, plan::Count row, plan::Count col) {
+    return right(item, row, col) * scales.at(1 - row % 2);
+  });
   test.supply(c, old);
   // A has few distinct rows and B few distinct columns, so each sum is worked out once.
   std::vector<std::optional<Value>> sums(left_period * right_period);
@@ -35,7 +39,8 @@ KnownAnswer Product::set_up(SelfTest& test, plan::GemmPart computed) {
                 *sum += left(item, row, p) * right(item, p, col);
               }
             }
-            const Value factor(alpha.re, alpha.im), weight(beta.re, beta.im);
+            const Value factor = Value(alpha.re, alpha.im) * scales[0] * scales[1];
+            const Value weight(beta.re, beta.im);
             if (row == col && coverage.real_diagonal != 0) {
               return Value((factor * sum->real() + weight * before.real()).real());
             }

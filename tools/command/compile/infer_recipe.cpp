@@ -34,8 +34,8 @@ struct OldProgram {
            });
   }
   bool has_tile(const plan::Blocking& tile) const {
-    if (!defines("WIDTH", tile.width) || !defines("VECTORS", tile.vectors) ||
-        !defines("COLUMNS", tile.columns)) {
+    if (tile.registers != 0 || tile.engine != 0 || !defines("WIDTH", tile.width) ||
+        !defines("VECTORS", tile.vectors) || !defines("COLUMNS", tile.columns)) {
       return false;
     }
     if (is_in("gemm/cpu.cl")) return true;  // its other parameters are arguments

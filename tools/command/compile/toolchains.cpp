@@ -1,6 +1,6 @@
 #include "tools/command/compile/toolchains.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cltile/error.hpp>
@@ -61,6 +61,23 @@ void ask_pocl_for_machine_code(const plan::KernelSpec& kernel) {
                fmt::format("{}-1-1-goffs0-smallgrid", kernel.group_size()));
 }
 
+// Empty where ocloc does not know the target, or is too old to tell.
+std::string extensions_in_ocloc(const std::string& ocloc, const std::string& target) {
+  constexpr const char* query = "CL_DEVICE_EXTENSIONS";  // and the file that it writes
+  const WorkFolder folder;
+  run_tool({std::filesystem::absolute(ocloc).string(), "query", "-device", target, query}, folder,
+           StartIn::work_folder);
+  return fmt::format("{}", fmt::join(words_of(folder.read(query)), " "));
+}
+
+// Of the GPUs that have no recorded name, those with SIMD16 have 2D block reads, and those before
+// Arc lack buffers with properties.
+const plan::RecordedGpu& gpu_with(std::string_view extensions) {
+  const bool is_wide = plan::has_word(extensions, "cl_intel_subgroup_2d_block_io");
+  const bool is_recent = plan::has_word(extensions, "cl_intel_create_buffer_with_properties");
+  return *plan::gpu_for_compiler_target(is_wide ? "lnl-m" : is_recent ? "mtl-h" : "tgllp");
+}
+
 }  // namespace
 
 Toolchain driver_toolchain(const Device& device) {
@@ -107,6 +124,7 @@ Toolchain spirv_toolchain(const DeviceFacts& planned_for) {
         "-c -emit-llvm -target spir64 -O2 -Xclang -disable-llvm-passes -cl-no-stdinc "
         "-include opencl-c.h " +
         kernel.build_options() + ' ' + options);
+    std::erase(clang, plan::large_register_option);  // which the driver gets when it loads this
     clang.insert(clang.begin(), {tools.first, folder.path("kernel.cl"), "-o", folder.path("ir")});
     return compile_with_tools(
         kernel, folder,
@@ -117,27 +135,28 @@ Toolchain spirv_toolchain(const DeviceFacts& planned_for) {
   return {ProgramFormat::spirv, planned_for.name, true, compile};
 }
 
+bool is_recorded_intel_gpu(const std::string& name) {
+  const plan::RecordedGpu* gpu = plan::gpu_for_compiler_target(name);
+  return gpu != nullptr && gpu->vendor == Vendor::intel;
+}
+
 std::optional<DeviceFacts> intel_gpu_named(const std::string& name) {
-  struct Generation {
-    std::string_view like;  // the recorded GPU whose limits it shares
-    std::string_view names;
-    bool lost_fp64 = false;
-  };
-  constexpr Generation generations[] = {{"UHD 630", "bdw skl kbl cfl apl glk"},
-                                        {"UHD 630", "icllp ehl", true},
-                                        {"Iris Xe", "tgllp rkl adl-s adl-p adl-n rpl-s rpl-p dg1"},
-                                        {"Arc A770", "dg2"},
-                                        {"Meteor Lake", "mtl-u mtl-h arl-s arl-u arl-h"},
-                                        {"Lunar Lake", "pvc lnl-m bmg-g21 ptl-u ptl-h"}};
-  for (const auto& [like, names, lost_fp64] : generations) {
-    if (std::ranges::count(words_of(names), name) == 0) continue;
-    DeviceFacts facts =
-        std::ranges::find(plan::recorded_gpus, like, &plan::RecordedGpu::name)->facts();
-    facts.name = name;
-    if (lost_fp64) facts.fp64 = {};
+  const std::string ocloc = find_tool("ocloc");
+  const std::string extensions = ocloc.empty() ? "" : extensions_in_ocloc(ocloc, name);
+  const bool is_recorded = is_recorded_intel_gpu(name);
+  if (!is_recorded && extensions.empty()) return std::nullopt;
+
+  DeviceFacts facts =
+      (is_recorded ? *plan::gpu_for_compiler_target(name) : gpu_with(extensions)).facts();
+  facts.name = name;
+  if (extensions.empty()) {
+    // An ocloc that knows a target, but cannot list its extensions, is older than 2D block reads.
+    facts.block_io_2d = facts.block_io_2d && (ocloc.empty() || !name.starts_with("pvc"));
     return facts;
   }
-  return std::nullopt;
+  if (!plan::has_word(extensions, "cl_khr_fp64")) facts.fp64 = {};
+  plan::note_engine_extensions(facts, extensions);
+  return facts;
 }
 
 }  // namespace cltile::command

@@ -30,7 +30,9 @@ Toolchain driver_toolchain(const Device& device);
 Toolchain ocloc_toolchain(const std::string& gpu);
 Toolchain spirv_toolchain(const DeviceFacts& planned_for);
 
-/// The facts to plan with, if `name` is one of ocloc's for an Intel GPU.
+/// Whether `name` is one of ocloc's that needs no ocloc to be known.
+bool is_recorded_intel_gpu(const std::string& name);
+/// The facts to plan with, if `name` is recorded or the installed ocloc knows it.
 std::optional<DeviceFacts> intel_gpu_named(const std::string& name);
 
 }  // namespace cltile::command
