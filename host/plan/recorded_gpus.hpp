@@ -1,7 +1,8 @@
 // Facts of GPUs that are not present, to test their plans and to compile for them.
 //
-// Each row says where its values are from. Peak rates are units × lanes × clock, or the maker's,
-// and every `double_share` is an estimate. Intel's extensions are those that its compiler lists.
+// The comments in the table say where units, clocks and limits are from. Peak rates follow from
+// them or are the maker's. Intel's extensions are those that its compiler lists. Every
+// `double_share` is an estimate, as is the local memory of Mali-G52 and Adreno 650.
 #pragma once
 
 #include <array>
@@ -67,8 +68,8 @@ inline constexpr auto recorded_gpus = std::to_array<RecordedGpu>({
     {"Apple M1", "", Vendor::apple, 8, 1000, 256, 32, 0, 2048, 0},
     {"Mali-G52", "", Vendor::arm, 2, 750, 384, 32, 0, 48, 0},
     {"Adreno 650", "", Vendor::qualcomm, 3, 1, 1024, 32, 0, 1200, 0},
-    // Limits from the driver's source, with the units and clock of a common model.
-    {"Ice Lake", "icllp lkf ehl jsl", Vendor::intel, 64, 1100, 256, 64, 8, 1126, 0},
+    // Local memory and the cap on work-groups from the driver's source, with the published units
+    // and clock of a common model.
     {"Meteor Lake", "mtl-u mtl-h arl-s arl-u", Vendor::intel, 128, 2250, 1024, 64, 8, 4608,
      1. / 32},
     {"Arrow Lake-H", "arl-h", Vendor::intel, 128, 2350, 1024, 64, 8, 4813, 1. / 32,
@@ -79,6 +80,7 @@ inline constexpr auto recorded_gpus = std::to_array<RecordedGpu>({
      Engine::with_2d_reads},
     {"Iris Xe on Mesa", "", Vendor::intel, 6, 400, 1024, 64, 0, 1997, 0, Engine::none, "rusticl"},
     // Estimates of what the driver reports.
+    {"Ice Lake", "icllp lkf ehl jsl", Vendor::intel, 64, 1100, 256, 64, 8, 1126, 0},
     {"GeForce RTX 3060", "", Vendor::nvidia, 28, 1777, 1024, 48, 0, 12740, 1. / 64},
     {"H100", "sm_90", Vendor::nvidia, 132, 1980, 1024, 48, 0, 66900, 1. / 2},
     {"Radeon RX 580", "", Vendor::amd, 36, 1340, 256, 64, 0, 6175, 1. / 16},

@@ -178,7 +178,8 @@ TEST(LargeBuffers, OnlyIntelsGpusBeforeXeHpcNeedTheOption) {
     facts.max_allocation = std::uint64_t{16} << 30;
     if (plan::needs_large_buffer_option(facts, std::uint64_t{4} << 30)) names.push_back(gpu.name);
   }
-  EXPECT_THAT(names, ElementsAre("UHD 630", "Iris Xe", "Arc A770", "Meteor Lake"));
+  EXPECT_THAT(names, ElementsAre("UHD 630", "Iris Xe", "Arc A770", "Meteor Lake", "Arrow Lake-H",
+                                 "Ice Lake"));
 }
 
 // The device is given the facts of such a GPU, with a limit of 4 MiB, and `large` is past that.

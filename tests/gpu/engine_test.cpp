@@ -46,7 +46,7 @@ std::shared_ptr<std::set<std::string_view>> imitate(const Context& context, Imit
   std::ifstream file(place("SOURCE_FOLDER", CLTILE_SOURCE_FOLDER) +
                      "/tests/gpu/intel_built_ins.cl");
   const std::string built_ins = fmt::format("#define NARROWEST {}\n{}", gpu.subgroup,
-                                            std::string(std::istreambuf_iterator(file), {}));
+                                            std::string(std::istreambuf_iterator<char>(file), {}));
   auto built = std::make_shared<std::set<std::string_view>>();
   Internals(context).edit_sources([=](const plan::KernelSpec& kernel, std::string& source) {
     if (kernel.file().find("/engine") == std::string_view::npos) return;

@@ -20,6 +20,7 @@
 #include "host/plan/gpu_pace.hpp"
 #include "host/plan/gpu_tiles.hpp"
 #include "host/plan/recorded_gpus.hpp"
+#include "host/runtime/tuning_file.hpp"
 
 namespace cltile::plan {
 namespace {
@@ -359,6 +360,36 @@ TEST_P(GpuPlans, TheTunerStartsFromTheDefaultAndItsChoiceIsUsed) {
     EXPECT_EQ(define_of(kernel, "DEPTH"), candidate.depth);
     EXPECT_EQ(define_of(kernel, "REGISTERS"), candidate.registers);
   }
+}
+
+TEST_P(GpuPlans, EveryCandidateSurvivesATuningFile) {
+  for (const Type type : {Type::float32, Type::float16}) {
+    for (const Blocking& candidate : candidate_blockings(target, type)) {
+      const runtime::TuningEntry entry{
+          .family = target.family, .type = type, .blocking = candidate};
+      const auto stored = runtime::parse_tuning(runtime::format_tuning({&entry, 1}));
+      EXPECT_EQ(runtime::tuning_for(stored, target)[type], candidate);
+      EXPECT_EQ(candidate.engine, type == Type::float16 && facts.matrix_engine);
+    }
+  }
+}
+
+TEST(ReleasedTuning, KeepsAMeasuredGainButNotAFormerDefault) {
+  const DeviceFacts facts = gpu_for_compiler_target("arl-h")->facts();
+  const auto applies = [&](Type type, Count vectors, Count depth, Count across) {
+    const Blocking tile{.width = 1,
+                        .vectors = vectors,
+                        .columns = 16,
+                        .depth = depth,
+                        .down = 2,
+                        .across = across,
+                        .subgroup = 8};
+    const runtime::TuningEntry entry{.family = Kernels::subgroup, .type = type, .blocking = tile};
+    return runtime::tuning_for({&entry, 1}, make_target(facts))[type].has_value();
+  };
+  EXPECT_TRUE(applies(Type::float32, 4, 16, 4));
+  EXPECT_FALSE(applies(Type::float32, 4, 16, 2));
+  EXPECT_FALSE(applies(Type::float16, 2, 8, 4));  // which would leave the matrix engine idle
 }
 
 INSTANTIATE_TEST_SUITE_P(Recorded, GpuPlans, testing::ValuesIn(recorded_gpus), [](const auto& gpu) {

@@ -150,7 +150,7 @@ std::optional<DeviceFacts> intel_gpu_named(const std::string& name) {
       (is_recorded ? *plan::gpu_for_compiler_target(name) : gpu_with(extensions)).facts();
   facts.name = name;
   if (extensions.empty()) {
-    // An ocloc that knows a target, but cannot list its extensions, is older than 2D block reads.
+    // An ocloc that cannot list extensions does know pvc, but not yet its 2D block reads.
     facts.block_io_2d = facts.block_io_2d && (ocloc.empty() || !name.starts_with("pvc"));
     return facts;
   }
