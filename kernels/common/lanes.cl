@@ -52,16 +52,35 @@ INLINE element sum_of_lanes(element_v x) {
   return sum;
 }
 
-// Transposes WIDTH vectors. Each round moves one bit of the lane index into the vector index.
+// Transposes WIDTH vectors. Each round moves one bit of the lane index into the vector index. Only
+// the first crosses between the halves of a vector, which a CPU does more slowly.
 INLINE void transpose_tile(element_v tile[WIDTH]) {
 #if WIDTH > 1
-  UNROLL for (int round = 1; round < WIDTH; round *= 2) {
+  UNROLL for (int i = 0; i < WIDTH / 2; ++i) {
+    Planes_v low = {tile[i]}, high = {tile[i + WIDTH / 2]};
+    UNROLL for (int p = 0; p < PLANES; ++p) {
+      const real_v x = low.plane[p], y = high.plane[p];
+      low.plane[p] = (real_v)(x.lo, y.lo);
+      high.plane[p] = (real_v)(x.hi, y.hi);
+    }
+    tile[i] = low.whole, tile[i + WIDTH / 2] = high.whole;
+  }
+#endif
+#if WIDTH > 2
+  UNROLL for (int round = 2; round < WIDTH; round *= 2) {
     Planes_v next[WIDTH];
     UNROLL for (int i = 0; i < WIDTH / 2; ++i) {
       const Planes_v low = {tile[2 * i]}, high = {tile[2 * i + 1]};
+      const int place = i + i / (WIDTH / 4) * (WIDTH / 4);
       UNROLL for (int p = 0; p < PLANES; ++p) {
-        next[i].plane[p] = (real_v)(low.plane[p].even, high.plane[p].even);
-        next[i + WIDTH / 2].plane[p] = (real_v)(low.plane[p].odd, high.plane[p].odd);
+        const real_v x = low.plane[p], y = high.plane[p];
+#if WIDTH == 8  // spelled so that Clang makes one instruction of each
+        next[place].plane[p] = ((JOIN(REAL, 16))(x, y)).s028a46ce;
+        next[place + 2].plane[p] = ((JOIN(REAL, 16))(x, y)).s139b57df;
+#else
+        next[place].plane[p] = (real_v)(x.lo.even, y.lo.even, x.hi.even, y.hi.even);
+        next[place + WIDTH / 4].plane[p] = (real_v)(x.lo.odd, y.lo.odd, x.hi.odd, y.hi.odd);
+#endif
       }
     }
     UNROLL for (int i = 0; i < WIDTH; ++i) tile[i] = next[i].whole;

@@ -195,13 +195,14 @@ INLINE void run_across_lines(Pass pass, State state, Grid m, int top, int end) {
     for (int s = 0; s < count; ++s) {
       const int line = top + s * WIDTH;
       Totals totals = strip[s];
-      element_v images[WIDTH];
-      if (pass == SYMMETRY) read_tile(transposed(m), line, first, images);
-      for (int place = first; place < min(first + run, m.cols); ++place) {
-        if (pass == SYMMETRY) {
-          add_value(pass, &totals, state, cells(m, line, place), images[place - first], line, place,
-                    false);
-        } else {
+      if (pass == SYMMETRY) {
+        element_v tile[WIDTH], images[WIDTH];
+        read_tile(m, line, first, tile);
+        read_tile(transposed(m), line, first, images);
+        SHORT_LOOP for (int j = 0; j < WIDTH; ++j)
+            add_value(pass, &totals, state, tile[j], images[j], line, first + j, false);
+      } else {
+        for (int place = first; place < min(first + run, m.cols); ++place) {
           add_entry(pass, &totals, state, m, line, place, false);
         }
       }

@@ -23,9 +23,9 @@
 // order.
 STAGE void load_scaled(const System* RESTRICT system) {
   const State state = system->state;
-  const bool by_rows = system->work.row_step != 1;
+  const bool by_rows = WIDTH == 1 && system->work.row_step != 1;
   const Matrix a = by_rows ? transposed(system->a) : system->a;
-  const Matrix work = by_rows ? transposed(system->work) : system->work;
+  const Matrix work = contiguous(by_rows ? transposed(system->work) : system->work);
   FOR_OWN_TILES(system->team, work, row, col) {
     const part_v scales = sizes(state, by_rows ? COLUMN_SCALE : ROW_SCALE, row < a.rows ? row : 0);
     element_v tile[WIDTH];
@@ -72,7 +72,7 @@ STAGE void reverse_rows(Team team, Matrix m) {
 }
 
 STAGE void transpose(Team team, Matrix m) {
-  if (m.row_step != 1) m = transposed(m);
+  m = contiguous(m.row_step != 1 ? transposed(m) : m);
   FOR_OWN_TILES(team, m, row, col) {
     if (row < col) continue;
     element_v lower[WIDTH], upper[WIDTH];
@@ -85,18 +85,22 @@ STAGE void transpose(Team team, Matrix m) {
 
 // Makes m Hermitian, from its lower triangle.
 STAGE void mirror(Team team, Matrix m) {
-  const bool by_rows = m.row_step != 1;
-  if (by_rows) m = transposed(m);
+  const bool by_rows = WIDTH == 1 && m.row_step != 1;
+  m = contiguous(by_rows ? transposed(m) : m);
   FOR_OWN_TILES(team, m, row, col) {
     if (by_rows ? row < col : row > col) continue;
     element_v tile[WIDTH];
     read_tile(conjugated(transposed(m)), row, col, tile);
-    NO_UNROLL for (int j = 0; row == col && j < min(WIDTH, m.cols - col); ++j) {
-      const element_v own = read_v(m, row, col + j);
-      const mask_v is_kept = by_rows ? lane_indices() < j : lane_indices() > j;
-      tile[j] = choose_v(lane_indices() == j, from_part_v(real_part_v(own)),
-                         choose_v(is_kept, own, tile[j]));
+    if (row == col) {
+      element_v own[WIDTH];
+      read_tile(m, row, col, own);
+      UNROLL for (int j = 0; j < WIDTH; ++j) {
+        const mask_v is_kept = by_rows ? lane_indices() < j : lane_indices() > j;
+        tile[j] = choose_v(lane_indices() == j, from_part_v(real_part_v(own[j])),
+                           choose_v(is_kept, own[j], tile[j]));
+      }
     }
+
     write_tile(m, row, col, tile);
   }
 }

@@ -99,6 +99,13 @@ INLINE element_v diagonal_cells(const System* system, int row) {
 #endif
 }
 
+// Saying that a work matrix's columns are contiguous lets the compiler drop the other paths.
+INLINE Matrix contiguous(Matrix m) {
+  m.row_step = 1;
+  m.conjugate = false;
+  return m;
+}
+
 INLINE Matrix conjugated(Matrix m) {
   m.conjugate = !m.conjugate;
   return m;

@@ -24,22 +24,41 @@ typedef struct {
   __global real* pivot_rows;
 } Blocks;
 
+// Copies the columns into the panel, with zeros past their edges, or else back. With `clears`, they
+// take zeros in place of the panel.
+INLINE void move_panel(Panel panel, Matrix columns, bool packs, bool clears) {
+  const int top = panel.top / TILE_ROWS * TILE_ROWS;
+  for (int col = 0; col < (packs ? divide_up(panel.count, COLUMNS) * COLUMNS : panel.count);
+       ++col) {
+    __global element_v* sliver = panel_vector(panel, top, col);
+    int row = top;
+    for (__global stored* own = address_of(columns, top, col);
+         col < panel.count && row + TILE_ROWS <= columns.rows;
+         row += TILE_ROWS, sliver += panel.sliver_step) {
+      UNROLL for (int i = 0; i < VECTORS; ++i, own += WIDTH * PARTS) {
+        if (packs)
+          sliver[i] = load_v(own);
+        else
+          store_v(own, clears ? zero_v() : sliver[i]);
+      }
+    }
+    NO_UNROLL for (; row < panel.slivers * TILE_ROWS; row += WIDTH) {
+      __global element_v* vector = panel_vector(panel, row, col);
+      if (packs)
+        *vector = col < panel.count ? read_v(columns, row, col) : zero_v();
+      else
+        write_v(columns, row, col, clears ? zero_v() : *vector);
+    }
+  }
+}
+
 // An inverse keeps the multipliers in the panel alone, and starts these columns afresh.
 STAGE void take_panel(Blocks blocks, Panel panel) {
   const Matrix columns =
       contiguous(block(blocks.work, 0, panel.first, blocks.work.rows, panel.count));
-  const int top = panel.top / TILE_ROWS * TILE_ROWS;
-  for (int col = 0; col < divide_up(panel.count, COLUMNS) * COLUMNS; ++col) {
-    for (int row = top; row < panel.slivers * TILE_ROWS; row += WIDTH) {
-      *panel_vector(panel, row, col) = col < panel.count ? read_v(columns, row, col) : zero_v();
-    }
-  }
+  move_panel(panel, columns, true, false);
   factor_panel(panel, blocks.state, blocks.pivot_rows);
-  for (int col = 0; col < panel.count; ++col) {
-    for (int row = top; row < min(columns.rows, panel.slivers * TILE_ROWS); row += WIDTH) {
-      write_v(columns, row, col, blocks.inverts ? zero_v() : *panel_vector(panel, row, col));
-    }
-  }
+  move_panel(panel, columns, false, blocks.inverts);
 }
 
 // L's columns take all the later swaps at once, when the last panel is done.
@@ -119,8 +138,8 @@ STAGE void write_inverse(const System* RESTRICT system) {
       element_v tile[WIDTH];
       UNROLL for (int j = 0; j < WIDTH; ++j) {
         const int col = min(left + j, system->n - 1);
-        tile[j] = rescale(load_v(address_of(system->work, row, state.steps[col])),
-                          sizes(state, COLUMN_SCALE, row), size_at(state, ROW_SCALE, col));
+        tile[j] = with_scales(load_v(address_of(system->work, row, state.steps[col])),
+                              sizes(state, COLUMN_SCALE, row), size_at(state, ROW_SCALE, col));
       }
       write_tile(system->x.first, row, left, tile);
     }
@@ -136,11 +155,18 @@ STAGE void unscale(const System* RESTRICT system) {
   for (int col = system->n - 1; col >= 0; --col) {
     const int other = swaps_of(state)[col];
     const part_v scale = size_at(state, PIVOT_ROW_SCALE, col);
-    for (int row = top; row < end; row += WIDTH) {
-      const element_v x = rescale(read_v(work, row, col), sizes(state, COLUMN_SCALE, row), scale);
-      if (other != col) write_v(work, row, col, read_v(work, row, other));
-      write_v(work, row, other, x);
+    __global stored *own = address_of(work, 0, col), *others = address_of(work, 0, other);
+    long row = top;
+    for (; row + WIDTH <= end; row += WIDTH) {
+      const element_v x =
+          with_scales(load_v(own + row * PARTS), sizes(state, COLUMN_SCALE, row), scale);
+      if (!DEFINITE) store_v(own + row * PARTS, load_v(others + row * PARTS));
+      store_v(others + row * PARTS, x);
     }
+    if (row >= end) continue;
+    const element_v x = with_scales(read_v(work, row, col), sizes(state, COLUMN_SCALE, row), scale);
+    write_v(work, row, col, read_v(work, row, other));
+    write_v(work, row, other, x);
   }
 }
 
@@ -171,6 +197,10 @@ STAGE void run_alone(System* RESTRICT system, const Results* RESTRICT results, B
     write_results(system, results, &assessment, attempt, wanted);
     const mask_v failed = assessment.failure != no_failure;
     if (!job.keeps_input) fill_with_nan(system, 0, 1, failed);
+#if DEFINITE && !COMPLEX
+    if (x.row_step != 1 && job.goal == goal_inverse)
+      system->x.first = transposed(x);  // X is its own transpose
+#endif
     if (job.goal == goal_inverse && !any_lane(failed)) write_inverse(system);
     return;
   }

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "elimination/cpu/update.cl"
-#include "elimination/system.cl"
 
 // A band's rows from its diagonal down lose the panel times the pivot rows. Y's panels are
 // reversed, so their last columns are zero in the lowest rows.
@@ -23,21 +22,24 @@ STAGE void update_lower_band(Steps steps, Matrix band, int left, bool is_triangu
 // The panel's columns of the upper triangle of m, with ones on the diagonal.
 STAGE void pack_upper(Panel panel, Matrix m, bool reverses) {
   const Matrix columns = block(m, 0, panel.first, panel.first + panel.count, panel.count);
+  // A few slivers at a time, so that either layout reads whole cache lines.
   for (int top = 0; top < panel.slivers * TILE_ROWS; top += 4 * TILE_ROWS) {
     for (int left = 0; left < panel.count; left += WIDTH) {
+      const int step = reverses ? -VECTORS : VECTORS,
+                col = reverses ? panel.count - 1 - left : left;
       for (int row = top; row < min(top + 4 * TILE_ROWS, panel.slivers * TILE_ROWS); row += WIDTH) {
-        const int below = row - panel.first - left;
-        element_v tile[WIDTH];
-        if (below < 0) read_tile(columns, row, left, tile);
-        NO_UNROLL for (int j = 0; below >= 0 && j < WIDTH; ++j) {
-          const Matrix above = block(columns, 0, 0, min(row + j, columns.rows), columns.cols);
-          const element_v x =
-              below == 0 && left + j < panel.count ? read_v(above, row, left + j) : zero_v();
-          tile[j] = choose_v(lane_indices() + below == j, one_v(), x);
+        __global element_v* target = panel_vector(panel, row, col);
+        const int below = row - panel.first - left, count = min(panel.count - left, WIDTH);
+        if (below < 0 && count == WIDTH) {
+          element_v tile[WIDTH];
+          read_tile(columns, row, left, tile);
+          UNROLL for (int j = 0; j < WIDTH; ++j) target[j * step] = tile[j];
+          continue;
         }
-        UNROLL for (int j = 0; j < WIDTH; ++j) {
-          if (left + j >= panel.count) break;
-          *panel_vector(panel, row, reverses ? panel.count - 1 - left - j : left + j) = tile[j];
+        NO_UNROLL for (int j = 0; j < count; ++j) {
+          const Matrix above = block(columns, 0, 0, panel.first + left + j, columns.cols);
+          const element_v x = below <= 0 ? read_v(above, row, left + j) : zero_v();
+          target[j * step] = choose_v(lane_indices() + below == j, one_v(), x);
         }
       }
     }
@@ -121,9 +123,9 @@ STAGE void multiply_factors(Team team, State state, Matrix work, int width, __gl
                             __global real* pivot_rows) {
   const int n = work.cols;
   for (int col = 0; col < n; ++col) {
-    const Matrix lower = contiguous(block(work, col, col, n - col, 1));
-    for (int row = 0; owns_band(team, col) && row < lower.rows; row += WIDTH)
-      write_v(lower, row, 0, zero_v());
+    __global stored* lower = address_of(work, col, col);
+    const long count = owns_band(team, col) ? (long)(n - col) * PARTS : 0;
+    for (long i = 0; i < count; ++i) lower[i] = 0;
   }
   FOR_PANELS_BACKWARDS(first, n, width) {
     const Steps steps = steps_down_to(memory, pivot_rows, n, first, width);

@@ -67,8 +67,7 @@ INLINE void solve_block(Matrix m, __global stored* y, int left, bool lower, bool
 STAGE void solve_in_lane(const System* RESTRICT system, int lane) {
   const State state = system->state;
   const int n = system->n;
-  Matrix m = system->work;
-  m.row_step = 1, m.conjugate = false;
+  const Matrix m = contiguous(system->work);
   // Only emulation uses this vector otherwise.
   __global stored* y =
       (__global stored*)(state.elements + (long)RIGHT_SIDE_REST * PLANES * state.pitch * WIDTH);

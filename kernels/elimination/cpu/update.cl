@@ -8,6 +8,7 @@
 
 #include "common/prefetch.cl"
 #include "elimination/cpu/panel.cl"
+#include "elimination/system.cl"
 
 #define BAND (COLUMNS * WIDTH)
 #define BAND_ROW (PLANES * BAND)  // reals: each plane is a run of its own
@@ -259,13 +260,6 @@ INLINE void update_tile(Steps steps, Matrix band, int row, int col, Gap gap, int
     FOR_TILE(i, j) edge[j * VECTORS + i] = sums[j][i];
     subtract_at_edge(columns, row, gap, edge);
   }
-}
-
-// Saying that a band's columns are contiguous lets the compiler drop the other paths.
-INLINE Matrix contiguous(Matrix m) {
-  m.row_step = 1;
-  m.conjugate = false;
-  return m;
 }
 
 INLINE void set_identity(Steps steps, int own_column, int columns) {
