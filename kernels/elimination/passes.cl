@@ -38,6 +38,9 @@ INLINE element_v with_scales(element_v x, part_v first, part_v second) {
 INLINE Grid lines_of(const System* system, Pass pass) {
   const bool reads_a = pass <= COLUMN_BALANCE || pass == ROUGH_RESIDUAL || pass == EXACT_RESIDUAL;
   Grid m = reads_a ? system->a : system->work;
+#if ROW_STEP > 1
+  if (!reads_a) m = contiguous(m);
+#endif
   if (MATRIX_LANES > 1)
     m.row_step = LANES_PITCH(order_of(system)), m.col_step = 1;  // as the compiler can see
   return pass == COLUMN_MAXIMA || pass == COLUMN_BALANCE || pass == INVERSE_SUMS ? flipped(m) : m;
@@ -239,7 +242,7 @@ INLINE void run_pass(const System* system, Pass pass, bool wanted) {
       min(pass == SYMMETRY ? 8 : STRIP, divide_up(m.rows, team.size * WIDTH)) * WIDTH;
   for (int top = team.rank * height; wanted && top < m.rows; top += team.size * height) {
     const int end = min(top + height, m.rows);
-    if (pass == SYMMETRY || m.col_step != 1) {
+    if (pass == SYMMETRY || (pass != INVERSE_SUMS && m.row_step == 1) || m.col_step != 1) {
       run_across_lines(pass, system->state, m, top, end);
     } else {
       for (int line = top; line < end; line += WIDTH) run_along_lines(pass, system->state, m, line);

@@ -45,29 +45,28 @@ STAGE void load_scaled(const System* RESTRICT system) {
   }
 }
 
-// Puts the input back, or else leaves NaN.
+// For the rare stages, whose code should be short.
+#define FOR_OWN_ELEMENTS(team, m, row, col)                                         \
+  NO_UNROLL for (int col = team.rank / CREW; col < m.cols; col += team.size / CREW) \
+      NO_UNROLL for (int row = team.rank % CREW; row < m.rows; row += CREW)
+
+// Puts the input back, or else leaves NaN. It is moved as stored, since emulated arithmetic would
+// drop the last bits.
 STAGE void discard(Team team, Matrix a, Matrix x, bool restores) {
-  FOR_OWN_TILES(team, x, top, first) {
-    for (int col = first; col < min(first + WIDTH, x.cols); ++col) {
-      if (!restores) write_v(x, top, col, not_a_number_v());
-      for (int row = top; restores && row < min(top + WIDTH, x.rows); ++row) {
-        // As stored, since emulated arithmetic would drop the last bits.
-        UNROLL for (int p = 0; p < PARTS; ++p) address_of(x, row, col)[p] =
-            address_of(a, row, col)[p];
-      }
+  FOR_OWN_ELEMENTS(team, x, row, col) {
+    if (!restores) write(x, row, col, in_lane(not_a_number_v(), 0));
+    UNROLL for (int p = 0; p < PARTS; ++p) {
+      if (restores) address_of(x, row, col)[p] = address_of(a, row, col)[p];
     }
   }
 }
 
 STAGE void reverse_rows(Team team, Matrix m) {
-  const Matrix upper = block(m, 0, 0, m.rows / 2, m.cols),
-               lower = block(with_rows_reversed(m), 0, 0, m.rows / 2, m.cols);
-  FOR_OWN_TILES(team, upper, row, first) {
-    for (int col = first; col < min(first + WIDTH, m.cols); ++col) {
-      const element_v x = read_v(upper, row, col);
-      write_v(upper, row, col, read_v(lower, row, col));
-      write_v(lower, row, col, x);
-    }
+  const Matrix upper = block(m, 0, 0, m.rows / 2, m.cols);
+  FOR_OWN_ELEMENTS(team, upper, row, col) {
+    const element x = read(m, row, col);
+    write(m, row, col, read(m, m.rows - 1 - row, col));
+    write(m, m.rows - 1 - row, col, x);
   }
 }
 

@@ -103,8 +103,10 @@ EliminationPlan plan_cpu_elimination(const Target& target, const EliminationProb
   const Type type = problem.type;
   const Count n = problem.n;
   const Count cores = target.compute_units();
+  // Up to 16 rows, idle lanes cost little, and that program is built in half the time.
+  const bool fills_lanes = problem.batch >= target.vector_width(type);
   if (problem.goal != Goal::goal_factors && problem.sides <= 16 &&
-      n <= largest_in_lanes(target, type) && problem.batch >= target.vector_width(type)) {
+      n <= largest_in_lanes(target, type) && (fills_lanes || n <= 16)) {
     return plan_in_lanes(target, problem);
   }
 

@@ -206,6 +206,33 @@ STAGE void run_alone(System* RESTRICT system, const Results* RESTRICT results, B
   }
 }
 
+// One member's part in one stage.
+STAGE void run_together(System* RESTRICT system, const Results* RESTRICT results,
+                        const Blocks* RESTRICT blocks, const EliminationJob* RESTRICT job,
+                        const Stages* RESTRICT stages, __global char* workspace,
+                        const CpuWorkspace* RESTRICT places, __global char* own_panel,
+                        __global Failure* failure) {
+  const EliminationStage stage = stages->first;
+  const Matrix a = system->a;
+  system->a = columns_in_order(a, job->first_attempt);
+  if (stage == stage_eliminate) {
+    eliminate_together(*blocks, workspace, *places, stages->column);
+#if DEFINITE
+  } else if (stage == stage_invert_factor) {
+    invert_factor(system->team, blocks->work, blocks->width, own_panel, blocks->pivot_rows);
+  } else if (stage == stage_multiply) {
+    multiply_factors(system->team, system->state, blocks->work, blocks->width, own_panel,
+                     blocks->pivot_rows);
+#endif
+  } else if (stage != stage_unscale) {
+    run_stage(stage, system, results, *job, failure);
+  } else if (*failure == no_failure) {
+    unscale(system);
+  } else {
+    discard(system->team, a, system->x.first, job->keeps_input);
+  }
+}
+
 KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
   const int n = a_shape.rows, group = group_index();
   const bool is_alone = stages.rounds > 0;
@@ -240,23 +267,7 @@ KERNEL eliminate_in_blocks(ELIMINATION_PARAMETERS) {
       run_alone(&system, &results, blocks, own_panel, job);
       continue;
     }
-    system.a = columns_in_order(system.a, job.first_attempt);
-    __global Failure* failure = (__global Failure*)(STATE_MEMORY(slot) + layout.summary);
-    for (EliminationStage stage = stages.first; stage <= stages.last; ++stage) {
-      if (stage == stage_eliminate) {
-        eliminate_together(blocks, workspace, places, stages.column);
-      } else if (DEFINITE && stage == stage_invert_factor) {
-        invert_factor(system.team, work, blocks.width, own_panel, blocks.pivot_rows);
-      } else if (DEFINITE && stage == stage_multiply) {
-        multiply_factors(system.team, system.state, work, blocks.width, own_panel,
-                         blocks.pivot_rows);
-      } else if (stage != stage_unscale) {
-        run_stage(stage, &system, &results, job, failure);
-      } else if (*failure == no_failure) {
-        unscale(&system);
-      } else {
-        discard(system.team, OPEN(a, item), system.x.first, job.keeps_input);
-      }
-    }
+    run_together(&system, &results, &blocks, &job, &stages, workspace, &places, own_panel,
+                 (__global Failure*)(STATE_MEMORY(slot) + layout.summary));
   }
 }
