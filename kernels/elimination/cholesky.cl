@@ -7,21 +7,25 @@
 // Two choices keep the residuals as small as LAPACK's, and other orders lose a factor of ten on
 // smooth kernel matrices. Y's columns solve Lᴴ·y = e, and each sum in X ends with its diagonal
 // term.
+//
+//   HAS_EDGES  defined by the including file: 0 if zeros pad the matrix to whole tiles, and 1 if a
+//              tile that crosses the edge is to repeat the last row or column
 #pragma once
 
 #include "elimination/system.cl"
 
 // Its sums fit the registers.
-#define TILE (SIDE ? SIDE : PLANES > 1 ? 2 : MATRIX_LANES > 1 ? 3 : 4)
+#define TILE (SIDE ? SIDE : COMPLEX || EMULATED ? 2 : MATRIX_LANES > 1 ? 3 : 4)
 #define FOR_SIDE(i) UNROLL for (int i = 0; i < TILE; ++i)
 #define FOR_SIDE_BACKWARDS(i) UNROLL for (int i = TILE - 1; i >= 0; --i)
 
-// Where no zeros pad the matrix, a tile that crosses the edge repeats the last row or column.
-#define HAS_EDGES (HELD == 0)
+// A GPU moves a tile's columns in global memory as wholes.
+#define MOVES_COLUMNS (HELD == 0 && !HAS_EDGES && TILE == 4)
 
 typedef struct {
   Grid grid;
   int n;
+  bool is_flipped;
 } Square;
 
 // A CPU's stages are not inlined, so each is told again what its compiler should know.
@@ -38,6 +42,33 @@ INLINE element_v entry_of(Square m, int row, int col) {
 INLINE void set_entry_of(Square m, int row, int col, element_v x) {
   if (!HAS_EDGES || max(row, col) < m.n) set_cells(m.grid, row, col, x);
 }
+
+INLINE void load_tile(Square m, int row, int col, element_v tile[TILE][TILE]) {
+#if MOVES_COLUMNS
+  FOR_SIDE(k) {
+    const JOIN(REAL, 4) four = vload4(
+        0, m.is_flipped ? address_of(m.grid, row + k, col) : address_of(m.grid, row, col + k));
+    const real entries[TILE] = {four.x, four.y, four.z, four.w};
+    FOR_SIDE(i) tile[m.is_flipped ? k : i][m.is_flipped ? i : k] = entries[i];
+  }
+#else
+  FOR_SIDE(i) FOR_SIDE(j) tile[i][j] = entry_of(m, row + i, col + j);
+#endif
+}
+
+INLINE void store_tile(Square m, int row, int col, const element_v tile[TILE][TILE]) {
+#if MOVES_COLUMNS
+  FOR_SIDE(k) {
+    real x[TILE];
+    FOR_SIDE(i) x[i] = m.is_flipped ? tile[k][i] : tile[i][k];
+    vstore4((JOIN(REAL, 4))(x[0], x[1], x[2], x[3]), 0,
+            m.is_flipped ? address_of(m.grid, row + k, col) : address_of(m.grid, row, col + k));
+  }
+#else
+  FOR_SIDE(i) FOR_SIDE(j) set_entry_of(m, row + i, col + j, tile[i][j]);
+#endif
+}
+
 INLINE element_v conjugate_v(element_v x) { return conjugate_if_v(true, x); }
 
 typedef struct {
@@ -63,23 +94,21 @@ INLINE int tiles_in_triangle(int side) {
 // column, from column `first` on.
 INLINE void add_product(element_v sums[TILE][TILE], Square m, Corner corner, int first,
                         const part_v weights[TILE]) {
-  FOR_SIDE_BACKWARDS(k) {
-    element_v q[TILE];
-    FOR_SIDE(j) q[j] = scale_v(conjugate_v(entry_of(m, corner.col + j, first + k)), weights[k]);
-    FOR_SIDE(i) {
-      const element_v p = entry_of(m, corner.row + i, first + k);
-      FOR_SIDE(j) sums[i][j] = multiply_add_v(p, q[j], sums[i][j]);
-    }
+  element_v p[TILE][TILE], q[TILE][TILE];
+  load_tile(m, corner.row, first, p);
+  load_tile(m, corner.col, first, q);
+  FOR_SIDE_BACKWARDS(k) FOR_SIDE(j) {
+    const element_v weighted = scale_v(conjugate_v(q[j][k]), weights[k]);
+    FOR_SIDE(i) sums[i][j] = multiply_add_v(p[i][k], weighted, sums[i][j]);
   }
 }
 
 INLINE void update_tile(Square m, Corner corner, int first, const part_v weights[TILE]) {
   element_v sums[TILE][TILE];
-  FOR_SIDE(i) FOR_SIDE(j) {
-    sums[i][j] = corner.row == first ? zero_v() : entry_of(m, corner.row + i, corner.col + j);
-  }
+  FOR_SIDE(i) FOR_SIDE(j) sums[i][j] = zero_v();
+  if (corner.row != first) load_tile(m, corner.row, corner.col, sums);
   add_product(sums, m, corner, first, weights);
-  FOR_SIDE(i) FOR_SIDE(j) set_entry_of(m, corner.row + i, corner.col + j, sums[i][j]);
+  store_tile(m, corner.row, corner.col, sums);
 }
 
 // Step k of a row, with the tile on the diagonal as that step found it. Gives the multiplier.
@@ -102,7 +131,7 @@ STAGE void factor_in_tiles(const System* RESTRICT system, Square m, int first_st
     // Every member factors the tile on the diagonal for itself.
     element_v tile[TILE][TILE];
     part_v inverses[TILE], weights[TILE];
-    FOR_SIDE(i) FOR_SIDE(j) tile[i][j] = j <= i ? entry_of(m, first + i, first + j) : zero_v();
+    load_tile(m, first, first, tile);
     FOR_SIDE(k) {
       weights[k] = part_negate_v(real_part_v(tile[k][k]));
       inverses[k] = over(constant_v(1), real_part_v(tile[k][k]));
@@ -147,15 +176,13 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
   const int rank = TEAM == 1 ? 0 : system->team.rank;
   m = with_known_steps(m);
   m.grid = flipped(m.grid);
+  m.is_flipped = true;
   int first = (divide_up(m.n, TILE) - 1) * TILE;
   do {
     element_v tile[TILE][TILE];
     part_v weights[TILE];
-    FOR_SIDE(k) {
-      weights[k] = constant_v(first + k < m.n ? -1 : 0);
-      FOR_SIDE(j)
-      tile[k][j] = j < k ? negate_v(conjugate_v(entry_of(m, first + j, first + k))) : zero_v();
-    }
+    load_tile(m, first, first, tile);
+    FOR_SIDE(k) weights[k] = constant_v(first + k < m.n ? -1.0f : 0.0f);
     synchronise();
 
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
@@ -164,7 +191,7 @@ STAGE void invert_factor_in_tiles(const System* RESTRICT system, Square m) {
       row[k] = i >= first + TILE ? entry_of(m, i, first + k) : i == first + k ? one_v() : zero_v();
       FOR_SIDE_BACKWARDS(k) {
         FOR_SIDE(j) {
-          if (j < k) row[j] = multiply_add_v(tile[k][j], row[k], row[j]);
+          if (j < k) row[j] = multiply_add_v(negate_v(conjugate_v(tile[j][k])), row[k], row[j]);
         }
         set_entry_of(m, i, first + k, row[k]);
       }
@@ -206,14 +233,14 @@ STAGE void multiply_in_tiles(const System* RESTRICT system, Square m) {
     }
     synchronise();
 
-    if (index < count) FOR_SIDE(i) FOR_SIDE(j) {
-        const int row = corner.row + i, col = corner.col + j;
-        if (i < j && corner.row == corner.col) continue;
-        const element_v x =
-            i == j && row == col ? from_part_v(real_part_v(sums[i][j])) : sums[i][j];
-        set_entry_of(m, col, row, conjugate_v(x));
-        set_entry_of(m, row, col, x);
-      }
+    element_v image[TILE][TILE];
+    FOR_SIDE(i) FOR_SIDE(j) image[j][i] = conjugate_v(sums[i][j]);
+    FOR_SIDE(i) FOR_SIDE(j) {
+      if (i <= j && corner.row == corner.col)
+        sums[i][j] = i < j ? image[i][j] : from_part_v(real_part_v(sums[i][j]));
+    }
+    if (index < count) store_tile(m, corner.row, corner.col, sums);
+    if (index < count && corner.row != corner.col) store_tile(m, corner.col, corner.row, image);
     synchronise();
     done += TEAM;
   } while (done < count);

@@ -27,7 +27,9 @@ INLINE void set_cells(Grid m, int row, int col, element_v x) { *place_in(m, row,
 
 typedef Matrix Grid;
 #define flipped transposed
-#define set_cells write_v
+INLINE void set_cells(Grid m, int row, int col, element_v x) {
+  store_v(address_of(m, row, col), x);
+}
 
 STAGE element_v cells_at_edge(Matrix m, int row, int col) { return read_v(m, row, col); }
 

@@ -16,7 +16,7 @@ struct Setting {
   std::size_t n;  // at least; the rest is the identity
   std::size_t batch;
 };
-constexpr Setting settings[] = {{0, 1}, {0, 17}, {290, 1}};
+constexpr Setting settings[] = {{17, 1}, {0, 17}, {290, 1}};
 
 /// On a GPU each class of small sizes has a program of its own, so complex types try only a few.
 inline bool is_worth_building(std::size_t n, Type type) {

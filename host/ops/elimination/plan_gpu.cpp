@@ -151,9 +151,10 @@ std::optional<EliminationPlan> plan_small(const Target& target, const Eliminatio
 
   EliminationPlan plan{.goal = problem.goal, .items = problem.batch, .group_items = size->teams};
   if (!size->is_held) {
-    const Count bytes = problem.n * problem.n * static_cast<Count>(size_of(problem.type));
+    const Count padded = round_up(problem.n, problem.definite ? 4 : 1);  // to whole tiles
+    const Count bytes = padded * padded * static_cast<Count>(size_of(problem.type));
     plan.items = std::min(elimination_scratch_goal / bytes, problem.batch);
-    plan.work = Shape::column_major(problem.n, problem.n, round_up(plan.items, size->teams));
+    plan.work = Shape::column_major(padded, padded, round_up(plan.items, size->teams));
   }
   const KernelSpec kernel = small_kernel(target, problem.type, *size, problem.definite);
   const auto work = static_cast<double>(size->teams * *side * *side * (*side + 16 * problem.sides));

@@ -8,6 +8,7 @@
 #define STATE_IS_GLOBAL 1
 #define HELD 0
 #define TEAM GROUP
+#define HAS_EDGES 1
 #include "elimination/cholesky.cl"
 #include "elimination/stages.cl"
 

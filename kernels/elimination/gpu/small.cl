@@ -15,11 +15,16 @@
 #define CREW (TEAMS == 1 ? ACROSS : 1)
 #define ROWS 1
 #define GAUSS_JORDAN 1
+#define HAS_EDGES 0
 #include "elimination/cholesky.cl"
 #include "elimination/equilibrate.cl"
 #include "elimination/gpu/registers.cl"
 #include "elimination/inverse.cl"
 #include "elimination/results.cl"
+#define ROWS_IN_REGISTERS (HELD > 0 && !COMPLEX && !EMULATED)
+#if ROWS_IN_REGISTERS
+#include "elimination/gpu/cholesky_rows.cl"
+#endif
 
 // Neighbouring members take neighbouring elements of a buffer, whichever way its matrix lies.
 INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
@@ -89,13 +94,22 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
 
 INLINE void invert_definite(const System* system) {
   const int own = (uint)system->team.rank % DOWN;
-  FOR_OWN_LINES(system, line) {
-    if (HELD > 0 || (line <= own && own < system->n))
-      set_cells(system->work, own, line, scaled_cells(system, own, line));
-  }
   if (system->team.rank < DOWN) system->state.steps[own] = own;
+#if ROWS_IN_REGISTERS
+  real row[HELD];
+  FOR_HELD(j) row[j] = scaled_cells(system, own, j);
+  invert_by_rows(system, row);
+#else
+  const int padded = HELD ? HELD : divide_up(system->n, TILE) * TILE;
+  NO_UNROLL for (int line = (uint)system->team.rank / DOWN; own < padded && line <= own;
+                 line += ACROSS) {
+    const element_v x = own < system->n ? scaled_cells(system, own, line) : zero_v();
+    set_entry_of((Square){system->work}, own, line, x);
+    if (HELD == 0 && own >= system->n) set_entry_of((Square){system->work}, line, own, x);
+  }
   synchronise();
   invert_in_tiles(system, system->work);
+#endif
 }
 
 // X = C·X̂·R
@@ -146,7 +160,7 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
 #if HELD
     system.a = system.work = (Grid){grids + first * (HELD + 1), HELD + 1, 1};
 #else
-    system.work = OPEN(work, wanted_item);
+    system.work = contiguous(block(OPEN(work, wanted_item), 0, 0, system.n, system.n));
 #endif
     system.b = OPEN_LANES(b, item);
     system.matrices = 1;

@@ -11,6 +11,7 @@
 #define STATE_IS_GLOBAL 0
 #define TEAM 1
 #define CREW 1
+#define HAS_EDGES 0
 #include "elimination/cholesky.cl"
 #include "elimination/equilibrate.cl"
 #include "elimination/inverse.cl"
