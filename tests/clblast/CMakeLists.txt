@@ -6,7 +6,8 @@ find_package(CLBlast REQUIRED)
 
 # Sees only what a user does: CLBlast's headers, with the drop-in linked first.
 cltile_sources(sources .)
-add_executable(test_clblast ${sources})
+# ScopedVariable reads the environment as the library does.
+add_executable(test_clblast ${sources} ${PROJECT_SOURCE_DIR}/host/runtime/system_posix.cpp)
 cltile_conventions(test_clblast)
 target_link_libraries(test_clblast
   PRIVATE cltile_clblast clblast cltile cltile_test_main)
