@@ -92,7 +92,7 @@ INLINE void eliminate_column(const System* system, int k, int first, int count) 
     FOR_ALL(j, BLOCK - 1) {
       if (j + 1 < count) row[j] = multiply_add_v(multiplier, pivot_row[j], row[j + 1]);
     }
-    row[count - 1] = multiply_v(multiplier, inverse);
+    row[count - 1] = multiply_add_v(multiplier, inverse, zero_v());  // never -0
   }
   FOR_ALL(j, BLOCK) {
     if (j < count) top[j] = pivot_row[j];
