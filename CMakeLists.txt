@@ -25,6 +25,14 @@ include(GNUInstallDirs)
 include(cmake/Conventions.cmake)
 include(cmake/cltileBundle.cmake)
 
+# Windows looks for a program's DLLs beside it.
+if(CLTILE_WINDOWS_LIBRARIES AND PROJECT_IS_TOP_LEVEL)
+  if(NOT EXISTS ${CLTILE_WINDOWS_LIBRARIES}/bin)
+    message(FATAL_ERROR "First run tools/scripts/windows-libraries.sh")
+  endif()
+  file(COPY ${CLTILE_WINDOWS_LIBRARIES}/bin DESTINATION ${PROJECT_BINARY_DIR})
+endif()
+
 add_subdirectory(host)
 if(CLTILE_BUILD_COMMAND)
   add_subdirectory(tools)

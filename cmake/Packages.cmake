@@ -1,6 +1,8 @@
-# `cpack` makes a tarball, and on Debian and its relatives a .deb too.
+# `cpack` makes a tarball, and on Debian and its relatives a .deb too. For Windows it makes a zip.
 set(CPACK_GENERATOR TGZ)
-if(EXISTS /etc/debian_version)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(EXISTS /etc/debian_version)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_VERBATIM_VARIABLES ON)

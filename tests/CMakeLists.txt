@@ -14,7 +14,7 @@ cltile_conventions(cltile_test_support)
 target_compile_options(cltile_test_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 target_compile_definitions(cltile_test_support PRIVATE CLTILE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cltile_test_support
-  PUBLIC cltile_internal cltile_test_main PkgConfig::Oracles)
+  PUBLIC cltile_internal cltile_test_main PkgConfig::Oracles PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -44,3 +44,7 @@ cltile_rerun_suites(asan SANITIZER asan RUNTIME pocl QUICK_TYPES float COST 100
     ASAN_OPTIONS=intercept_tls_get_addr=0)
 cltile_rerun_suites(tsan SANITIZER tsan RUNTIME pocl QUICK_TYPES float COST 100
   QUICK_SUITES guest inspect)
+
+if(LINUX AND TARGET test_command)
+  include(windows/stage.cmake)
+endif()

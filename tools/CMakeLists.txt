@@ -6,8 +6,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(utf8cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 pkg_check_modules(Libuv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 
@@ -24,8 +24,8 @@ list(REMOVE_ITEM format_sources ${output_sources})
 add_library(cltile_formats STATIC ${format_sources})
 cltile_conventions(cltile_formats)
 target_link_libraries(cltile_formats PUBLIC cltile_internal cltile_output
-  PRIVATE FastFloat::fast_float LibArchive::LibArchive PkgConfig::Libuv PkgConfig::Matio ZLIB::ZLIB
-          $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)  # renamed in version 4
+  PRIVATE FastFloat::fast_float LibArchive::LibArchive PkgConfig::Libuv PkgConfig::Matio ZLIB::ZLIB)
+target_include_directories(cltile_formats SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 # As one unit, the parsers' small functions are inlined into the loops that call them.
 set_target_properties(cltile_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

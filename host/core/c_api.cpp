@@ -1,4 +1,10 @@
+#ifdef __MINGW32__
+#include <pthread.h>
+#endif
+
 #include <cltile/view.hpp>
+#include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "host/core/c_shim.hpp"
@@ -6,16 +12,45 @@
 namespace cltile::c {
 namespace {
 
-thread_local std::string last_error;
+#ifdef __MINGW32__
+
+// MinGW frees a thread's variables before it runs their destructors.
+pthread_key_t last_error_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, std::free);
+    return made;
+  }();
+  return key;
+}
+
+const char* last_error() {
+  const void* const message = pthread_getspecific(last_error_key());
+  return message != nullptr ? static_cast<const char*>(message) : "";
+}
+
+cltile_status failed(cltile_status status, const char* message) noexcept {
+  std::free(pthread_getspecific(last_error_key()));
+  pthread_setspecific(last_error_key(), _strdup(message));
+  return status;
+}
+
+#else
+
+thread_local std::string last_message;
+
+const char* last_error() { return last_message.c_str(); }
 
 cltile_status failed(cltile_status status, const char* message) noexcept {
   try {
-    last_error = message;
+    last_message = message;
   } catch (const std::bad_alloc&) {
-    last_error.clear();
+    last_message.clear();
   }
   return status;
 }
+
+#endif
 
 }  // namespace
 
@@ -40,7 +75,7 @@ WaitList wait_list(const cltile_sync* sync) {
 
 }  // namespace cltile::c
 
-const char* cltile_last_error() { return cltile::c::last_error.c_str(); }
+const char* cltile_last_error() { return cltile::c::last_error(); }
 
 cltile_matrix cltile_matrix_view(cl_mem buffer, cltile_type type, cltile_layout layout, size_t rows,
                                  size_t cols) {

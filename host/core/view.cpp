@@ -1,3 +1,5 @@
+#include <cltile/c/base.h>
+// After the system's own OpenCL headers, which on macOS are others than this one would bring.
 #include <CL/cl_half.h>
 #include <fmt/core.h>
 

@@ -23,7 +23,8 @@ constexpr const char* cache_extension = ".cltile-program";
 struct TemporaryName {
   explicit TemporaryName(fs::path target) : path(std::move(target)) {
     std::random_device random;
-    path.replace_extension(fmt::format(".{:08x}{:08x}{}", random(), random(), cache_extension));
+    path.replace_extension(
+        path_of(fmt::format(".{:08x}{:08x}{}", random(), random(), cache_extension)));
   }
   TemporaryName(const TemporaryName&) = delete;
   TemporaryName& operator=(const TemporaryName&) = delete;
@@ -55,13 +56,13 @@ fs::path cache_directory(const ContextOptions& options) {
   };
   for (const auto& [variable, folder] : conventions) {
     const fs::path base = path_of(environment(variable));
-    if (base.is_absolute()) return base / folder;
+    if (base.is_absolute()) return base / path_of(folder);
   }
   return {};
 }
 
 fs::path DiskCache::file_of(const std::string& key) const {
-  return folder_ / (key + cache_extension);
+  return folder_ / path_of(key + cache_extension);
 }
 
 bool DiskCache::is_writable() const {
@@ -110,7 +111,8 @@ void DiskCache::trim() const {
   std::error_code gone;  // another process may be trimming too
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     File file{entry.last_write_time(gone), entry.file_size(gone), entry.path()};
-    if (!gone && file.path.extension() == cache_extension) files.push_back(std::move(file));
+    if (!gone && file.path.extension() == path_of(cache_extension))
+      files.push_back(std::move(file));
   }
   std::ranges::sort(files, std::greater(), &File::used);
   std::uintmax_t total = 0;

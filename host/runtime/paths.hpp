@@ -7,6 +7,7 @@
 
 namespace cltile::runtime {
 
+/// The only way to make a path from text: MinGW's own conversion takes it for Latin-1.
 /// On Windows the text is UTF-8, whatever the application's code page, or InvalidArgument is
 /// thrown.
 std::filesystem::path path_of(std::string_view text);

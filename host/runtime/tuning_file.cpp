@@ -57,7 +57,8 @@ plan::Tuning load_tuning(const DeviceFacts& facts, const ContextOptions& options
   const bool is_named = !options.tuning_file.empty();
   const auto path = is_named ? path_of(options.tuning_file) : default_tuning_file();
   std::error_code ignored;
-  if (is_named ? path == no_tuning_file : !std::filesystem::exists(path, ignored)) return {};
+  if (is_named ? options.tuning_file == no_tuning_file : !std::filesystem::exists(path, ignored))
+    return {};
 
   std::vector<TuningEntry> entries;
   try {

@@ -185,7 +185,7 @@ std::filesystem::path default_tuning_file() {
        {std::pair{"XDG_CONFIG_HOME", "cltile"}, std::pair{"APPDATA", "cltile"},
         std::pair{"HOME", ".config/cltile"}}) {
     const std::filesystem::path base = path_of(environment(variable));
-    if (base.is_absolute()) return base / folder / name;
+    if (base.is_absolute()) return base / path_of(folder) / path_of(name);
   }
   return {};
 }

@@ -1,2 +1,2 @@
-cltile_add_tests(fallback LIBRARIES ${CMAKE_DL_LIBS})
+cltile_add_tests(fallback)
 set_target_properties(test_fallback PROPERTIES ENABLE_EXPORTS ON)

@@ -1,8 +1,7 @@
 #include "tests/fallback/faulty_driver.hpp"
 
-#include <dlfcn.h>
-
 #include "host/internals.hpp"
+#include "tests/support/loader.hpp"
 #include "tests/support/scoped_variable.hpp"
 
 namespace cltile::test {
@@ -12,7 +11,7 @@ FaultyDriver* faults = nullptr;
 
 template <class Function>
 Function* loaders(Function*, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  return reinterpret_cast<Function*>(loaders_function(name));
 }
 
 std::string name_of_kernel(cl_kernel kernel) {

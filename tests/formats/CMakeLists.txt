@@ -1,3 +1,6 @@
 if(TARGET cltile_formats)
   cltile_add_tests(formats LIBRARIES cltile_formats LibArchive::LibArchive PkgConfig::Matio)
+  if(CLTILE_WINDOWS_LIBRARIES)
+    target_compile_definitions(test_formats PRIVATE MATIO_LACKS_HDF5)
+  endif()
 endif()

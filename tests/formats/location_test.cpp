@@ -6,7 +6,7 @@ namespace {
 
 TEST(Location, OnlyAColonAfterAnExistingFileStartsAName) {
   const test::ScratchFolder folder;
-  for (const char* name : {"a.zip", "a.zip:b", "12:30.mat"}) folder.write(name, "1");
+  folder.write("a.zip", "1");
   std::filesystem::create_directory(folder.path("C"));
   const auto expect_split = [&](const std::string& file, const std::string& matrix) {
     EXPECT_THAT(locate(folder.path(matrix.empty() ? file : file + ':' + matrix)),
@@ -14,9 +14,12 @@ TEST(Location, OnlyAColonAfterAnExistingFileStartsAName) {
   };
   expect_split("a.zip", "cov");
   expect_split("a.zip", "d/m.mat:cov");
+#ifndef _WIN32  // where a file's name has no colon
+  for (const char* name : {"a.zip:b", "12:30.mat"}) folder.write(name, "1");
   expect_split("a.zip:b", "");
   expect_split("12:30.mat", "");
   expect_split("12:30.mat", "cov");
+#endif
   expect_split("C:\\missing.mat", "");
   EXPECT_THAT(locate(":"), testing::FieldsAre(":", ""));
 }

@@ -17,7 +17,13 @@ struct MatKind {
 constexpr MatKind mat4{MAT_FT_MAT4};
 constexpr MatKind mat6{MAT_FT_MAT5};
 constexpr MatKind mat7{MAT_FT_MAT5, MAT_COMPRESSION_ZLIB};
-constexpr MatKind mat73{MAT_FT_MAT73, MAT_COMPRESSION_ZLIB};
+
+std::vector<MatKind> with_mat73(std::vector<MatKind> kinds) {
+#ifndef MATIO_LACKS_HDF5
+  kinds.push_back({MAT_FT_MAT73, MAT_COMPRESSION_ZLIB});
+#endif
+  return kinds;
+}
 
 matvar_t* mat_array(const char* name, std::vector<std::size_t> sides, void* data,
                     matio_classes kind = MAT_C_DOUBLE, matio_types type = MAT_T_DOUBLE,
@@ -54,7 +60,7 @@ class Mat : public testing::Test {
 };
 
 TEST_F(Mat, ReadsEveryVersion) {
-  for (const MatKind kind : {mat4, mat6, mat7, mat73}) {
+  for (const MatKind kind : with_mat73({mat4, mat6, mat7})) {
     mat_complex_split_t parts{counted, tenths};
     const std::string bytes =
         save(kind, {mat_array("real", {2, 3}, counted), mat_sparse("sparse", 3),
@@ -70,7 +76,7 @@ TEST_F(Mat, ReadsEveryVersion) {
 }
 
 TEST_F(Mat, ReadsEveryClassBatchesAndTheFieldsOfAStruct) {
-  for (const MatKind kind : {mat6, mat7, mat73}) {
+  for (const MatKind kind : with_mat73({mat6, mat7})) {
     float single[] = {0.1F, 2};
     std::int16_t whole[] = {-300, 7};
     std::uint8_t truths[] = {1, 0};
@@ -96,8 +102,16 @@ TEST_F(Mat, ReadsEveryClassBatchesAndTheFieldsOfAStruct) {
   }
 }
 
+#ifdef MATIO_LACKS_HDF5
+TEST_F(Mat, SaysThatVersion73IsNotRead) {
+  folder.write("m.mat", fmt::format("{:124}{}\2IM{:512}", "MATLAB 7.3 MAT-file", '\0', ""));
+  EXPECT_THAT([&] { load_file(path); },
+              testing::ThrowsMessage<FileError>(testing::HasSubstr("save it with -v7")));
+}
+#endif
+
 TEST_F(Mat, RefusesAHugeSparseMatrixBeforeAllocatingIt) {
-  for (const MatKind kind : {mat4, mat6, mat7, mat73}) {
+  for (const MatKind kind : with_mat73({mat4, mat6, mat7})) {
     save(kind, {mat_sparse("a", 2'000'000'000)});
     EXPECT_THAT([&] { load_file(path, {.max_bytes = 1 << 20}); },
                 testing::ThrowsMessage<FileError>(

@@ -28,6 +28,9 @@ TEST_F(OutputFileTest, ChangesNothingUntilItIsCommitted) {
   EXPECT_THAT(folder.names(), ElementsAre("a"));
 }
 
+// MinGW cannot make links, and permissions are not bits on Windows.
+#ifndef _WIN32
+
 TEST_F(OutputFileTest, KeepsPermissions) {
   const fs::perms only_owner = fs::perms::owner_read | fs::perms::owner_write;
   folder.write("private", "old");
@@ -46,13 +49,20 @@ TEST_F(OutputFileTest, WritesThroughLinks) {
   }
 }
 
-TEST_F(OutputFileTest, ReportsWhatCannotBeWritten) {
+TEST_F(OutputFileTest, ReportsALoopOfLinks) {
   fs::create_symlink("loop", folder.path("loop"));
-  for (const char* name : {"missing/a", "loop", ""}) {
+  EXPECT_THROW(write_atomically(folder.path("loop"), "new"), FileError);
+  EXPECT_THAT(folder.names(), ElementsAre("loop"));
+}
+
+#endif
+
+TEST_F(OutputFileTest, ReportsWhatCannotBeWritten) {
+  for (const char* name : {"missing/a", ""}) {
     EXPECT_THAT([&] { write_atomically(folder.path(name), "new"); },
                 testing::ThrowsMessage<FileError>(testing::HasSubstr(": cannot write: ")));
   }
-  EXPECT_THAT(folder.names(), ElementsAre("loop"));
+  EXPECT_THAT(folder.names(), ElementsAre());
 }
 
 }  // namespace

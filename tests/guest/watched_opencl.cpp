@@ -1,12 +1,13 @@
 #include "tests/guest/watched_opencl.hpp"
 
 #include <cltile/c/base.h>
-#include <dlfcn.h>
 
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+
+#include "tests/support/loader.hpp"
 
 namespace cltile::test {
 namespace {
@@ -114,10 +115,10 @@ void Watch::lost(const void* object) {
 #define PARAMETER(f, index) cltile::test::Signature<decltype(f)>::Parameter<index> argument##index
 #define ARGUMENT(f, index) argument##index
 
-#define WATCHED(f, arity)                                                          \
-  cltile::test::Signature<decltype(f)>::Result f(EACH_##arity(PARAMETER, f)) {     \
-    static const auto real = reinterpret_cast<decltype(&f)>(dlsym(RTLD_NEXT, #f)); \
-    return cltile::test::pass_on(#f, real, EACH_##arity(ARGUMENT, f));             \
+#define WATCHED(f, arity)                                                                        \
+  cltile::test::Signature<decltype(f)>::Result f(EACH_##arity(PARAMETER, f)) {                   \
+    static const auto real = reinterpret_cast<decltype(&f)>(cltile::test::loaders_function(#f)); \
+    return cltile::test::pass_on(#f, real, EACH_##arity(ARGUMENT, f));                           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "host/runtime/paths.hpp"
 #include "host/runtime/sources.hpp"
 #include "tests/support/places.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 // Sorted by path, as the embedded files are.
 std::map<std::string, std::string> read_kernel_files() {
   const std::filesystem::path folder =
-      test::place("SOURCE_FOLDER", CLTILE_SOURCE_FOLDER) + "/kernels";
+      path_of(test::place("SOURCE_FOLDER", CLTILE_SOURCE_FOLDER) + "/kernels");
   std::map<std::string, std::string> texts;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::filesystem::path path = entry.path().lexically_relative(folder);

@@ -17,6 +17,7 @@
 #include "bench/reports/comparison.hpp"
 #include "bench/reports/data.hpp"
 #include "bench/reports/outputs.hpp"
+#include "host/runtime/paths.hpp"
 #include "tools/command/subcommand.hpp"
 #include "tools/formats/error.hpp"
 #include "tools/formats/unicode.hpp"
@@ -65,12 +66,12 @@ ExitStatus compare_runs(const std::vector<std::string>& paths, const benchmark::
   for (const std::string& path : paths) {
     for (const std::string& output : benchmark::paths_of(outputs)) {
       std::error_code missing;
-      if (std::filesystem::equivalent(path, output, missing)) {
+      if (std::filesystem::equivalent(runtime::path_of(path), runtime::path_of(output), missing)) {
         throw UsageError(fmt::format("{} would replace a run that is being compared", output));
       }
     }
     // The folders stay out of the page, since they often hold the user's name.
-    runs.push_back({std::filesystem::path(path).filename().string(), read_run(path)});
+    runs.push_back({runtime::path_of(path).filename().string(), read_run(path)});
   }
   benchmark::write_comparison(outputs, runs);
   return ExitStatus::done;

@@ -16,6 +16,7 @@
 #include "host/runtime/compiler.hpp"
 #include "host/runtime/options.hpp"
 #include "host/runtime/parallel.hpp"
+#include "host/runtime/paths.hpp"
 #include "host/runtime/sources.hpp"
 #include "host/runtime/tuning_file.hpp"
 #include "tools/command/compile/build_options.hpp"
@@ -132,7 +133,7 @@ CompileJob job_as_given(const CompileOptions& options) {
 
 /// Also sets the options that the old bundle decides.
 CompileJob job_of_old_bundle(CompileOptions& options) try {
-  const runtime::Bundle old = runtime::read_bundle(options.old_bundle);
+  const runtime::Bundle old = runtime::read_bundle(runtime::path_of(options.old_bundle));
   options.spirv = old.format == runtime::ProgramFormat::spirv;
   options.build_options = checked_build_options(old.options);
   const bool is_retargeted = !options.target.empty() || !options.context.device.empty();
@@ -148,7 +149,7 @@ Toolchain toolchain_for(const CompileOptions& options, const Device& device) {
 }
 
 void emit_sources(const CompileOptions& options, const KernelChoices& choices) {
-  const std::filesystem::path folder = options.source_folder;
+  const std::filesystem::path folder = runtime::path_of(options.source_folder);
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw UsageError(fmt::format("cannot make {}: {}", folder.string(), error.message()));
@@ -159,7 +160,8 @@ void emit_sources(const CompileOptions& options, const KernelChoices& choices) {
     for (const plan::KernelSpec& kernel : kernels) {
       std::string file(kernel.file());
       std::ranges::replace(file, '/', '-');
-      formats::write_atomically((folder / file).string(), runtime::expanded_source(kernel.file()));
+      formats::write_atomically((folder / runtime::path_of(file)).string(),
+                                runtime::expanded_source(kernel.file()));
       const auto words = words_of(kernel.build_options() + ' ' + options.build_options);
       index.push_back({{"kernel", kernel.name()},
                        {"file", file},

@@ -7,6 +7,7 @@
 #include "bench/harness/facts.hpp"
 #include "bench/reports/anonymous.hpp"
 #include "bench/reports/data.hpp"
+#include "host/runtime/paths.hpp"
 #include "tools/command/bench.hpp"
 #include "tools/command/check.hpp"
 #include "tools/command/devices.hpp"
@@ -51,7 +52,7 @@ void write_report(const std::string& path, const benchmark::Run& run,
 
 // A pipe would get the report twice.
 bool can_be_replaced(const std::string& path) {
-  const auto status = std::filesystem::status(path);
+  const auto status = std::filesystem::status(runtime::path_of(path));
   return path != "-" && (!exists(status) || is_regular_file(status));
 }
 

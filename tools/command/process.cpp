@@ -8,6 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "host/runtime/paths.hpp"
 #include "host/runtime/text.hpp"
 
 namespace cltile::command {
@@ -71,7 +72,8 @@ int run_to_its_end(std::span<char*> arguments, uv_file output, const char* direc
 std::string find_tool(const std::string& name) {
   std::istringstream folders(runtime::environment("PATH"));
   for (std::string folder; std::getline(folders, folder, path_separator);) {
-    std::string path = (std::filesystem::path(folder) / (name + program_ending)).string();
+    std::string path =
+        (runtime::path_of(folder) / runtime::path_of(name + program_ending)).string();
     if (!folder.empty() && file_call(uv_fs_access, path.c_str(), X_OK) == 0) return path;
   }
   return "";

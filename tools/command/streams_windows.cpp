@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 
 #include "tools/command/streams.hpp"
 
@@ -11,7 +12,7 @@ namespace cltile::command {
 
 void prepare_standard_streams() {
   // Text mode changes line ends, and stops reading at a Ctrl+Z. Only a console needs that.
-  for (std::FILE* const stream : {stdin, stdout}) {
+  for (std::FILE* const stream : {stdin, stdout, stderr}) {
     if (_fileno(stream) >= 0 && !_isatty(_fileno(stream))) _setmode(_fileno(stream), _O_BINARY);
   }
   // The code page is the console's, so it is put back. That is left to the end of a pipeline, whose

@@ -10,6 +10,7 @@
 
 #include "host/internals.hpp"
 #include "host/runtime/options.hpp"
+#include "host/runtime/paths.hpp"
 #include "tools/command/options.hpp"
 #include "tools/command/tuner.hpp"
 #include "tools/formats/output_file.hpp"
@@ -47,7 +48,7 @@ Context context_for_tuning(const TuneArguments& arguments) {
 std::filesystem::path file_to_tune(const TuneArguments& arguments) {
   const std::string named =
       runtime::with_environment({.tuning_file = arguments.output}).tuning_file;
-  if (!named.empty() && named != runtime::no_tuning_file) return named;
+  if (!named.empty() && named != runtime::no_tuning_file) return runtime::path_of(named);
   std::filesystem::path path = runtime::default_tuning_file();
   if (path.empty()) throw UsageError("tune: there is no home folder, so name a file with -o");
   std::error_code reported_on_writing;

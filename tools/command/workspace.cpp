@@ -9,6 +9,7 @@
 
 #include "host/internals.hpp"
 #include "host/plan/elements.hpp"
+#include "host/runtime/paths.hpp"
 #include "tools/command/compile_notice.hpp"
 #include "tools/command/operands.hpp"
 #include "tools/formats/number.hpp"
@@ -80,7 +81,8 @@ AnyMatrix Workspace::read(const std::string& path) {
   const formats::Location location = formats::locate(path);
   std::error_code missing;
   if (!location.matrix.empty() && options_.output &&
-      std::filesystem::equivalent(location.file, *options_.output, missing)) {
+      std::filesystem::equivalent(runtime::path_of(location.file),
+                                  runtime::path_of(*options_.output), missing)) {
     throw UsageError(fmt::format("-o would replace all of {}, not only {}; write another file",
                                  location.file, location.matrix));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "host/runtime/paths.hpp"
 #include "tools/formats/text.hpp"
 
 namespace cltile::formats {
@@ -12,7 +13,7 @@ std::optional<Format> format_of(const std::string& path) {
   // A name from an archive can hold any bytes, but on Windows a path cannot.
   std::ranges::replace_if(
       ascii, [](unsigned char byte) { return byte > 127; }, '_');
-  std::filesystem::path name = ascii;
+  std::filesystem::path name = runtime::path_of(ascii);
   if (name.extension() == ".gz" || name.extension() == ".bz2" || name.extension() == ".xz") {
     name.replace_extension();
   }

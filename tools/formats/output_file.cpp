@@ -1,10 +1,10 @@
 #include "tools/formats/output_file.hpp"
 
-#include <cerrno>
 #include <optional>
 #include <random>
 #include <utility>
 
+#include "host/runtime/paths.hpp"
 #include "tools/formats/error.hpp"
 #include "tools/formats/platform.hpp"
 #include "tools/formats/temporaries.hpp"
@@ -18,11 +18,11 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
     file_ = stdout;
     return;
   }
-  const std::optional<fs::path> target = platform::follow_links(path);
+  const std::optional<fs::path> target = platform::follow_links(runtime::path_of(path));
   std::error_code missing;
   const fs::file_status old = target ? fs::status(*target, missing) : fs::file_status();
   if (!target || (fs::exists(old) && !fs::is_regular_file(old))) {
-    open(platform::open_existing, path);
+    open(platform::open_existing, runtime::path_of(path));
     return;
   }
   target_ = *target;
@@ -36,8 +36,8 @@ void OutputFile::open_temporary(bool replaces) {
     close();
   }
   temporary_ = make_temporary([&] {
-    fs::path path =
-        target_.parent_path() / fmt::format(".cltile-{:08x}.tmp", std::random_device{}());
+    const std::string name = fmt::format(".cltile-{:08x}.tmp", std::random_device{}());
+    fs::path path = target_.parent_path() / runtime::path_of(name);
     open(platform::open_new, path);
     return path;
   });
@@ -54,11 +54,12 @@ void OutputFile::open(Opener* opener, const fs::path& path) {
 
 void OutputFile::write(std::string_view bytes) {
   if (bytes.empty()) return;
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail_with_errno();
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size())
+    fail(platform::write_error());
 }
 
 void OutputFile::commit() {
-  if (!close()) fail_with_errno();
+  if (!close()) fail(platform::write_error());
   if (temporary_.empty()) return;
   std::error_code error;
   fs::rename(temporary_, target_, error);
@@ -81,8 +82,6 @@ void OutputFile::fail(std::error_code error) {
   discard();  // a constructor that throws runs no destructor
   throw FileError(fmt::format("{}: cannot write: {}", name_, error.message()));
 }
-
-void OutputFile::fail_with_errno() { fail({errno, std::generic_category()}); }
 
 void write_atomically(const std::string& path, std::string_view bytes) {
   OutputFile file(path);

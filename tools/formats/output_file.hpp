@@ -32,7 +32,6 @@ class OutputFile {
   bool close() noexcept;
   void discard() noexcept;
   [[noreturn]] void fail(std::error_code error);
-  [[noreturn]] void fail_with_errno();
 
   std::string name_;
   std::filesystem::path target_;

@@ -18,6 +18,9 @@ std::FILE* open_existing(const std::filesystem::path& path, std::error_code& err
 /// For writing a file that must not exist yet. It can be removed while it is open.
 std::FILE* open_new(const std::filesystem::path& path, std::error_code& error);
 
+/// Why the C library has just failed to write.
+std::error_code write_error();
+
 /// File systems without permissions refuse to set them, so equal ones are left alone.
 void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to,
                       std::error_code& error);

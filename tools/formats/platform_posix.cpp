@@ -61,6 +61,8 @@ std::FILE* open_new(const fs::path& path, std::error_code& error) {
   return open_file(path, "wbx", error);
 }
 
+std::error_code write_error() { return {errno, std::generic_category()}; }
+
 void copy_permissions(const fs::path& from, const fs::path& to, std::error_code& error) {
   const fs::perms wanted = fs::status(from, error).permissions() & fs::perms::all;
   if (!error && fs::status(to, error).permissions() != wanted) fs::permissions(to, wanted, error);

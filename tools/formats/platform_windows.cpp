@@ -2,8 +2,11 @@
 #include <io.h>
 #include <windows.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdint>
+#include <cstdlib>
+#include <initializer_list>
 #include <vector>
 
 #include "tools/formats/platform.hpp"
@@ -78,6 +81,13 @@ std::FILE* open_existing(const fs::path& path, std::error_code& error) {
 
 std::FILE* open_new(const fs::path& path, std::error_code& error) {
   return open_file(path, CREATE_NEW, error);
+}
+
+std::error_code write_error() {
+  // The C library calls a closed pipe an invalid argument.
+  const bool is_closed =
+      errno == EINVAL && (_doserrno == ERROR_NO_DATA || _doserrno == ERROR_PIPE_NOT_CONNECTED);
+  return {is_closed ? EPIPE : errno, std::generic_category()};
 }
 
 void copy_permissions(const fs::path& from, const fs::path& to, std::error_code& error) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <sstream>
 
+#include "host/runtime/paths.hpp"
 #include "tools/formats/error.hpp"
 #include "tools/formats/temporaries.hpp"
 
@@ -18,15 +19,19 @@ WorkFolder::WorkFolder() {
     const int status = uv_fs_mkdtemp(nullptr, &request, name.c_str(), nullptr);
     const std::unique_ptr<uv_fs_t, void (*)(uv_fs_t*)> owner(&request, uv_fs_req_cleanup);
     if (status < 0) throw FileError(fmt::format("cannot make {}: {}", name, uv_strerror(status)));
-    return std::filesystem::absolute(request.path);
+    return std::filesystem::absolute(runtime::path_of(request.path));
   });
 }
 
 WorkFolder::~WorkFolder() { remove_temporary(path_); }
 
+std::string WorkFolder::path(const std::string& name) const {
+  return (path_ / runtime::path_of(name)).string();
+}
+
 std::string WorkFolder::read(const std::string& name) const {
   std::ostringstream contents;
-  contents << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+  contents << std::ifstream(path_ / runtime::path_of(name), std::ios::binary).rdbuf();
   return contents.str();
 }
 

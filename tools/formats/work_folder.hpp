@@ -14,7 +14,7 @@ class WorkFolder {
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder();
 
-  std::string path(const std::string& name = "") const { return (path_ / name).string(); }
+  std::string path(const std::string& name = "") const;
   /// Empty for a file that is not there.
   std::string read(const std::string& name) const;
 

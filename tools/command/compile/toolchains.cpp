@@ -7,6 +7,7 @@
 
 #include "host/plan/recorded_gpus.hpp"
 #include "host/runtime/compiler.hpp"
+#include "host/runtime/paths.hpp"
 #include "host/runtime/sources.hpp"
 #include "tools/command/compile/build_options.hpp"
 #include "tools/command/process.hpp"
@@ -65,8 +66,9 @@ void ask_pocl_for_machine_code(const plan::KernelSpec& kernel) {
 std::string extensions_in_ocloc(const std::string& ocloc, const std::string& target) {
   constexpr const char* query = "CL_DEVICE_EXTENSIONS";  // and the file that it writes
   const WorkFolder folder;
-  run_tool({std::filesystem::absolute(ocloc).string(), "query", "-device", target, query}, folder,
-           StartIn::work_folder);
+  run_tool({std::filesystem::absolute(runtime::path_of(ocloc)).string(), "query", "-device", target,
+            query},
+           folder, StartIn::work_folder);
   return fmt::format("{}", fmt::join(words_of(folder.read(query)), " "));
 }
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "host/runtime/paths.hpp"
 #include "tools/formats/error.hpp"
 #include "tools/formats/packed/inflate.hpp"
 
@@ -65,7 +66,7 @@ std::optional<MatVersion> mat_version(std::string_view start) {
 
 MatRecords::MatRecords(const std::string& path, MatVersion version)
     : file_(path, std::ios::binary), version_(version) {
-  const std::size_t end = std::filesystem::file_size(path);
+  const std::size_t end = std::filesystem::file_size(runtime::path_of(path));
   for (std::size_t at = version.kind == MatVersion::v4 ? 0 : mat_header_size; at < end;) {
     file_.seekg(static_cast<std::streamoff>(at));
     const Record record = version.kind == MatVersion::v4 ? read_record_4() : read_record_5();
