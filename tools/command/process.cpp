@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 #include <uv.h>
+#ifndef _WIN32
+#include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <span>
