@@ -28,7 +28,7 @@ include(cmake/cltileBundle.cmake)
 # Windows looks for a program's DLLs beside it.
 if(CLTILE_WINDOWS_LIBRARIES AND PROJECT_IS_TOP_LEVEL)
   if(NOT EXISTS ${CLTILE_WINDOWS_LIBRARIES}/bin)
-    message(FATAL_ERROR "First run tools/scripts/windows-libraries.sh")
+    message(FATAL_ERROR "First run tools/windows-libraries")
   endif()
   file(COPY ${CLTILE_WINDOWS_LIBRARIES}/bin DESTINATION ${PROJECT_BINARY_DIR})
 endif()

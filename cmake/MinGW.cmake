@@ -1,5 +1,5 @@
 # A toolchain file: 64-bit Windows programs from Debian's MinGW-w64, with the libraries that
-# tools/scripts/windows-libraries.sh builds.
+# tools/windows-libraries builds.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 # Only the "posix" compilers have std::thread.

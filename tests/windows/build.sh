@@ -2,7 +2,7 @@
 # build.sh WARNINGS_AS_ERRORS: builds everything for Windows, and packs the zip.
 source "$SOURCE/tests/windows/wine.sh"
 
-"$SOURCE/tools/scripts/windows-libraries.sh" --tests
+"$SOURCE/tools/windows-libraries" --tests
 cmake -S "$SOURCE" -B "$windows" --preset windows-test -DCLTILE_WARNINGS_AS_ERRORS="$1" \
   --log-level=WARNING
 cmake --build "$windows"

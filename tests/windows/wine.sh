@@ -1,10 +1,16 @@
 # shellcheck shell=bash
-# How a test under Wine starts.
+# How a test under Wine starts. Wine keeps its Windows in the build, and says nothing of its own.
 source "$SOURCE/tests/support/script.sh"
-source "$SOURCE/tools/scripts/wine.sh"
 
-windows=$BUILD/windows
 for tool in wine x86_64-w64-mingw32-g++-posix; do
   command -v $tool >/dev/null || skip "there is no $tool"
 done
-start_wine "$windows/wine"
+windows=$BUILD/windows
+export WINEPREFIX=$windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export LC_ALL=C.UTF-8 # for the names of files
+unset DISPLAY WINEPATH
+mkdir -p "$WINEPREFIX"
+
+# Started by a test's program, Wine's services would hold that program's output open.
+wineserver -p10 &>/dev/null || true # one is running
+wine cmd /c exit &>/dev/null </dev/null

@@ -131,7 +131,7 @@ start = b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header
 open("bytes.npy", "wb").write(start + b"\r\n\x1a@\n\x1a\r@")
 END
   "$BUILD/bin/cltile" rank1 bytes.npy bytes.npy >expected.txt
-  cltile rank1 - bytes.npy <bytes.npy >given.txt
+  cltile rank1 - bytes.npy < <(cat bytes.npy) >given.txt
   cmp given.txt expected.txt
 
   # A bundle has a checksum.
@@ -176,7 +176,10 @@ check_replacing() {
 check_interrupt() {
   echo old >bundle
   POCL_KERNEL_CACHE=0 wine "$unpacked/bin/cltile.exe" compile --type float -o bundle &
-  until compgen -G '.cltile-*' >/dev/null; do kill -0 $! && sleep 0.1 || fail "it ended first"; done
+  until compgen -G '.cltile-*' >/dev/null; do
+    kill -0 $! || fail "it ended first"
+    sleep 0.1
+  done
   kill -INT $!
   if wait $!; then fail "it was not interrupted"; fi
   wine cmd /c exit # by now Wine has closed the files
