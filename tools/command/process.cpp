@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <csignal>
 #include <span>
 #include <sstream>
 #include <stdexcept>
@@ -20,9 +21,18 @@ namespace {
 #ifdef _WIN32
 constexpr char path_separator = ';';
 constexpr const char* program_ending = ".exe";
+
+unsigned spawn_flags() { return 0; }
 #else
 constexpr char path_separator = ':';
 constexpr const char* program_ending = "";
+
+// libuv lets a child ignore no signal, so under nohup it needs a session of its own.
+unsigned spawn_flags() {
+  struct sigaction hang_up {};
+  sigaction(SIGHUP, nullptr, &hang_up);
+  return hang_up.sa_handler == SIG_IGN ? UV_PROCESS_DETACHED : 0;
+}
 #endif
 
 int checked(int status, std::string_view action) {
@@ -50,6 +60,7 @@ int run_to_its_end(std::span<char*> arguments, uv_file output, const char* direc
   options.file = arguments.front();
   options.args = arguments.data();
   options.cwd = directory;
+  options.flags = spawn_flags();
   options.stdio_count = static_cast<int>(std::size(streams));
   options.stdio = streams;
   options.exit_cb = [](uv_process_t* ended, std::int64_t status, int signal) {

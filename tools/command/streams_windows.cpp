@@ -2,6 +2,7 @@
 #include <io.h>
 #include <windows.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
@@ -25,12 +26,12 @@ void prepare_standard_streams() {
     std::fflush(nullptr);
     SetConsoleOutputCP(usual_page);
   });
-  SetConsoleCtrlHandler(
-      [](DWORD) -> BOOL {
-        SetConsoleOutputCP(usual_page);
-        return FALSE;  // on to the next handler
-      },
-      TRUE);
+  for (const int signal : {SIGINT, SIGBREAK}) {
+    std::signal(signal, [](int) {
+      SetConsoleOutputCP(usual_page);
+      TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+    });
+  }
 }
 
 }  // namespace cltile::command

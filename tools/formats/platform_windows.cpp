@@ -49,10 +49,13 @@ std::vector<char> access_list_of(const fs::path& path, std::error_code& error) {
 }
 
 void (*registered_clean_up)() = nullptr;
+void (*earlier_handlers[NSIG])(int);
 
 // Windows runs a signal's handler on a new thread, which may do anything.
-void clean_up_and_end(int) {
+void clean_up_and_end(int signal) {
   registered_clean_up();
+  const auto earlier = earlier_handlers[signal];
+  if (earlier != SIG_DFL && earlier != SIG_IGN) earlier(signal);
   TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
@@ -99,7 +102,9 @@ void copy_permissions(const fs::path& from, const fs::path& to, std::error_code&
 void call_before_ending(void (*clean_up)()) {
   registered_clean_up = clean_up;
   // Closing the console raises SIGBREAK too.
-  for (const int signal : {SIGINT, SIGBREAK}) std::signal(signal, clean_up_and_end);
+  for (const int signal : {SIGINT, SIGBREAK}) {
+    earlier_handlers[signal] = std::signal(signal, clean_up_and_end);
+  }
 }
 
 }  // namespace cltile::formats::platform
