@@ -73,7 +73,7 @@ TEST(FindDeviceDeathTest, WithNoDriverTheMessageSaysWhatToInstall) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const std::filesystem::path empty = std::filesystem::path(testing::TempDir()) / "cltile-no-icd";
   std::filesystem::create_directories(empty);
-  const ScopedVariable vendors("OCL_ICD_VENDORS", empty);
+  const ScopedVariable vendors("OCL_ICD_VENDORS", empty.string());
   const ScopedVariable files("OCL_ICD_FILENAMES", "");
   const auto attempt = [] {
     try {
