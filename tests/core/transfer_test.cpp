@@ -63,6 +63,24 @@ TEST(Transfer, TransposesMatricesOfManyLinesInEveryType) {
   }
 }
 
+TEST(Transfer, ReadsLongStridedVectorsAndTransposesInSeveralBands) {
+  const RawBuffer buffer(counting<float>(70 * 67));
+  const auto expect_read = [&](const MatrixView<float>& view, Layout layout) {
+    std::vector<float> expected;
+    for (const std::size_t place : places_of(view, layout))
+      expected.push_back(static_cast<float>(place + 1));
+    EXPECT_EQ(download(shared_context(), view, layout), expected) << describe(view);
+  };
+  for (const Layout layout : {row_major, col_major}) {
+    for (const std::ptrdiff_t inc : {2, -3, 4, 5}) {
+      expect_read(VectorView<float>(buffer.get(), 100, inc, 70 * 67 - 1 - 99 * std::abs(inc)),
+                  layout);
+    }
+    expect_read(MatrixView<float>(buffer.get(), row_major, 70, 67), layout);
+    expect_read(MatrixView<float>(buffer.get(), col_major, 70, 67), layout);
+  }
+}
+
 TEST(Transfer, NeedsNoKernelAccess) {
   const RawBuffer<float> constant({0, 0}, CL_MEM_READ_ONLY);
   upload(shared_context(), counting<float>(2), VectorView<float>(constant, 2, -1));

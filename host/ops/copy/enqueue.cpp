@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "host/fallback/route.hpp"
+#include "host/ops/add/plan.hpp"
 #include "host/ops/copy/plan.hpp"
 #include "host/ops/copy/self_test.hpp"
 #include "host/ops/steps.hpp"
@@ -58,6 +59,9 @@ void enqueue_copy(Call& call, Operand from, Operand to) {
     from = from.transposed();
     to = to.transposed();
   }
+  const auto shapes = plan::with_long_columns({from.shape, from.shape, to.shape});
+  from.shape = shapes.a;
+  to.shape = shapes.c;
   fallback::run(call, CopyStep{{from, to}});
 }
 

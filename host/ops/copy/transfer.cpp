@@ -2,6 +2,7 @@
 #include <cltile/error.hpp>
 #include <cltile/transfer.hpp>
 #include <cstring>
+#include <memory>
 
 #include "host/core/checks.hpp"
 #include "host/core/strips.hpp"
@@ -56,29 +57,66 @@ bool is_in_address_order(const View& view, Layout host_layout) {
   return view.empty() || (same_order && !conjugates && !view.is_reversed());
 }
 
-// Moves elements between the host's order and address order, in the direction given.
+// Where the elements of a batch lie in host memory: its lines as the view has them, in elements.
+struct Lines {
+  std::ptrdiff_t first, place_step, line_step, item_step;
+};
+
+Lines in_host_order(const View& view, Layout host_layout) {
+  const auto length = static_cast<std::ptrdiff_t>(line_length(view));
+  const auto lines = static_cast<std::ptrdiff_t>(line_count(view));
+  return host_layout == view.layout() ? Lines{0, 1, length, length * lines}
+                                      : Lines{0, lines, 1, length * lines};
+}
+
+Lines in_address_order(const View& view, std::size_t pitch) {
+  const auto step = static_cast<std::ptrdiff_t>(pitch);
+  const auto lines = static_cast<std::ptrdiff_t>(line_count(view));
+  return view.is_reversed() ? Lines{(lines - 1) * step, 1, -step, step * lines}
+                            : Lines{0, 1, step, step * lines};
+}
+
 template <class T>
-void rearrange(const View& view, Layout host_layout, const std::byte* from, std::byte* to,
-               bool to_host) {
-  constexpr std::size_t band = 16;  // lines at a time, so that a transposition stays in cache
-  const std::size_t length = line_length(view);
-  const std::size_t lines = line_count(view);
-  const bool transposes = host_layout != view.layout();
-  for (std::size_t base = 0; base < view.element_count(); base += length * lines) {
-    for (std::size_t first = 0; first < lines; first += band) {
-      for (std::size_t place = 0; place < length; ++place) {
-        for (std::size_t line = first; line < std::min(first + band, lines); ++line) {
-          const std::size_t stored =
-              (view.is_reversed() ? lines - 1 - line : line) * length + place;
-          const std::size_t host = transposes ? place * lines + line : line * length + place;
-          T value;
-          std::memcpy(&value, from + (base + (to_host ? stored : host)) * sizeof(T), sizeof(T));
-          if constexpr (is_complex(type_of<T>)) value = view.is_conjugated() ? conj(value) : value;
-          std::memcpy(to + (base + (to_host ? host : stored)) * sizeof(T), &value, sizeof(T));
+void copy_run(const std::byte* from, std::ptrdiff_t from_step, std::byte* to,
+              std::ptrdiff_t to_step, std::ptrdiff_t count, [[maybe_unused]] bool conjugates) {
+  constexpr auto size = static_cast<std::ptrdiff_t>(sizeof(T));
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    T value;
+    std::memcpy(&value, from + i * from_step * size, size);
+    if constexpr (is_complex(type_of<T>)) value = conjugates ? conj(value) : value;
+    std::memcpy(to + i * to_step * size, &value, size);
+  }
+}
+
+// In bands that stay in cache, each of whose runs goes the way that the target lies.
+void rearrange(const View& view, const std::byte* from, Lines source, std::byte* to, Lines target) {
+  auto length = static_cast<std::ptrdiff_t>(line_length(view));
+  auto lines = static_cast<std::ptrdiff_t>(line_count(view));
+  if (target.place_step != 1 || length == 1) {
+    std::swap(length, lines);
+    for (Lines* side : {&source, &target}) std::swap(side->place_step, side->line_step);
+  }
+  const std::ptrdiff_t band = source.place_step == 1 ? length : 64;
+  visit_type(view.type(), [&]<class T>(T) {
+    for (std::ptrdiff_t item = 0; item < static_cast<std::ptrdiff_t>(view.batch()); ++item) {
+      for (std::ptrdiff_t place = 0; place < length; place += band) {
+        for (std::ptrdiff_t line = 0; line < lines; ++line) {
+          const auto start = [&](const Lines& side) {
+            return sizeof(T) * (side.first + item * side.item_step + line * side.line_step +
+                                place * side.place_step);
+          };
+          copy_run<T>(from + start(source), source.place_step, to + start(target),
+                      target.place_step, std::min(band, length - place), view.is_conjugated());
         }
       }
     }
-  }
+  });
+}
+
+// A driver takes longer over each of many single elements than over narrow gaps between them.
+bool is_read_with_gaps(const View& view) {
+  return !view.empty() && view.batch() == 1 && line_length(view) == 1 && line_count(view) >= 64 &&
+         view.ld() > 1 && view.ld() * size_of(view.type()) <= 16;
 }
 
 Checks check_transfer(const Context& context, const View& view, std::size_t host_bytes,
@@ -109,13 +147,12 @@ Event upload_bytes(const Context& context, std::span<const std::byte> host, cons
                    std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(to.layout());
   const ops::Checks checks = ops::check_transfer(context, to, host.size(), layout, true);
-  std::vector<std::byte> staged;
+  std::unique_ptr<std::byte[]> staged;
   if (!ops::is_in_address_order(to, layout)) {
-    staged.resize(host.size());
-    visit_type(to.type(), [&]<class T>(T) {
-      ops::rearrange<T>(to, layout, host.data(), staged.data(), false);
-    });
-    host = staged;
+    staged = std::make_unique_for_overwrite<std::byte[]>(host.size());
+    ops::rearrange(to, host.data(), ops::in_host_order(to, layout), staged.get(),
+                   ops::in_address_order(to, ops::line_length(to)));
+    host = {staged.get(), host.size()};
   }
   return ops::transfer(checks, to, host.data(), after, "clEnqueueWriteBuffer", clEnqueueWriteBuffer,
                        clEnqueueWriteBufferRect);
@@ -125,14 +162,22 @@ Event download_bytes(const Context& context, const View& from, std::span<std::by
                      std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(from.layout());
   const ops::Checks checks = ops::check_transfer(context, from, host.size(), layout, false);
-  std::vector<std::byte> staged(ops::is_in_address_order(from, layout) ? 0 : host.size());
-  Event done = ops::transfer(checks, from, staged.empty() ? host.data() : staged.data(), after,
-                             "clEnqueueReadBuffer", clEnqueueReadBuffer, clEnqueueReadBufferRect);
-  if (!staged.empty()) {
-    visit_type(from.type(), [&]<class T>(T) {
-      ops::rearrange<T>(from, layout, staged.data(), host.data(), true);
-    });
-  }
+  const auto read = [&](const View& view, std::byte* into) {
+    return ops::transfer(checks, view, into, after, "clEnqueueReadBuffer", clEnqueueReadBuffer,
+                         clEnqueueReadBufferRect);
+  };
+  const bool with_gaps = ops::is_read_with_gaps(from);
+  if (!with_gaps && ops::is_in_address_order(from, layout)) return read(from, host.data());
+
+  const std::size_t pitch = with_gaps ? from.ld() : ops::line_length(from);
+  const std::size_t span = (ops::line_count(from) - 1) * pitch + 1;
+  const View fetched =
+      with_gaps ? View(from.buffer(), from.type(), row_major, 1, span, span, from.offset()) : from;
+  const auto staged =
+      std::make_unique_for_overwrite<std::byte[]>(fetched.element_count() * size_of(from.type()));
+  Event done = read(fetched, staged.get());
+  ops::rearrange(from, staged.get(), ops::in_address_order(from, pitch), host.data(),
+                 ops::in_host_order(from, layout));
   return done;
 }
 
