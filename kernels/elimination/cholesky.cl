@@ -15,7 +15,7 @@
 #include "elimination/system.cl"
 
 // Its sums fit the registers.
-#define TILE (SIDE ? SIDE : COMPLEX || EMULATED ? 2 : MATRIX_LANES > 1 ? 3 : 4)
+#define TILE (SIDE ? SIDE : COMPLEX ? 2 : MATRIX_LANES > 1 ? 3 : PRECISION == 64 ? 2 : 4)
 #define FOR_SIDE(i) UNROLL for (int i = 0; i < TILE; ++i)
 #define FOR_SIDE_BACKWARDS(i) UNROLL for (int i = TILE - 1; i >= 0; --i)
 
