@@ -116,6 +116,7 @@ Chart roofline(const Run& run) {
   };
   if (has_float) add_roof("float limit", 0, run.limits.float_gflops);
   if (has_double) add_roof("double limit", 1, run.limits.double_gflops);
+  if (types.contains(Type::float16)) add_roof("half limit", 2, run.limits.half_gflops);
   return chart;
 }
 

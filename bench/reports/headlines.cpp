@@ -30,7 +30,7 @@ Headline case_headline(const Result& result, std::string figure) {
   std::string detail = (job.sizes.size() == 1 ? "n = " : "") + job.shape();
   if (const auto share = result.share_of_limit()) {
     detail += fmt::format(", {:.0f} % of the {} limit", 100 * *share,
-                          job.operation->bound_by_memory ? "bandwidth" : "FMA");
+                          job.operation->bound_by_memory ? "bandwidth" : "compute");
   }
   return {fmt::format("{} {}", name_of(job.type), job.operation->name), std::move(figure), detail};
 }
@@ -65,7 +65,8 @@ std::vector<Headline> headlines(const Run& run) {
         case_headline(*update, cell(update->bytes_moved / seconds(update) / 1e9, " GB/s")));
   }
   // Each library is held at its best, over all the ways in which it was run.
-  for (const std::string_view library : {names::clblast, names::openblas, names::cublas}) {
+  for (const std::string_view library :
+       {names::clblast, names::openblas, names::libxsmm, names::eigen, names::cublas}) {
     std::vector<double> ratios;
     for (const Result& result : run.results) {
       std::optional<double> closest;

@@ -16,8 +16,8 @@ constexpr double letter_width = 8.2;  // of the widest common sans-serif font, o
 
 // The first six are distinct under the common kinds of colour blindness, and all show on both
 // papers.
-constexpr std::array colours{"#1f86cf", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
-                             "#6cc4f0", "#9a8c00", "#9467e0", "#a0705a", "#7cc242"};
+constexpr std::array colours{"#1f86cf", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#6cc4f0",
+                             "#9a8c00", "#9467e0", "#a0705a", "#7cc242", "#e5456f", "#2bb8b0"};
 constexpr const char* grey = "#888";
 
 constexpr std::string_view chart_style = R"(<style>
@@ -148,10 +148,10 @@ std::string grid(const Chart& chart, const Axis& x, const Axis& y) {
 }
 
 std::string stroke_of(const Series& series) {
-  const char* dashes = series.colour == 0 ? "6 4" : "2 3";
+  constexpr std::array dashes{"6 4", "2 3", "10 3 2 3"};
   return fmt::format(R"(fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}")",
                      colour_of(series), series.mark == Mark::swatch ? 8 : 2,
-                     series.mark == Mark::limit ? dashes : "none");
+                     series.mark == Mark::limit ? dashes[series.colour % dashes.size()] : "none");
 }
 
 std::string plotted(const Series& series, const Axis& x, const Axis& y) {
