@@ -71,7 +71,7 @@ install_optional_runtimes() {
 
 # install_from_conda FOLDER PACKAGE [OPTION...]
 install_from_conda() {
-  have micromamba || die "$2 comes from conda-forge, so install micromamba. See docs/building.md"
+  have micromamba || die "$2 comes from conda-forge, so install micromamba. See docs/testing.md"
   say "installing $2 into $1"
   micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}" >&2
 }
