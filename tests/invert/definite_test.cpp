@@ -102,15 +102,12 @@ class Definite : public testing::TestWithParam<Type> {
   Random random{7};
 };
 
-TEST_P(Definite, EdgeOfTwoSmallSizes) {
-  check(3, 19, true);
-  check(13, 19, false);
-}
+TEST_P(Definite, EdgeOfASmallSize) { check(13, 19, true); }
 
 TEST_P(Definite, EdgeOfSeveralBlocks) { check(151, 2, false); }
 
 TEST_P(Definite, SmallMatricesAndBatches) {
-  for (const std::size_t n : {1, 2, 4, 5, 6, 8, 16, 17, 31, 32, 33, 49, 100}) {
+  for (const std::size_t n : {1, 2, 3, 4, 5, 6, 8, 16, 17, 31, 32, 33, 49, 100}) {
     if (!is_worth_building(n, GetParam())) continue;
     check(n, 1, n % 2 == 0);
     check(n, n < 40 ? 19 : 3, n % 3 == 0);

@@ -41,11 +41,12 @@ Count small_local_bytes(const Target& target, Type type, const SmallClass& size)
   return size.teams * (side * per_row + exchange) * target.element_bytes(type);
 }
 
-std::optional<SmallClass> small_class(const Target& target, Type type, Count side) {
+std::optional<SmallClass> small_class(const Target& target, Type type, Count side, bool definite) {
   // Few columns keep a step short, but a row in one work-item lets teams share a work-group.
   const Count most = most_held(target, type);
+  const Count longest_row = definite && words_in(target, type) > 1 ? 16 : 32;
   const Count wanted =
-      side <= std::min<Count>(most, 32) ? side : std::max<Count>(std::min(side / 4, most / 2), 4);
+      side <= std::min(most, longest_row) ? side : std::max<Count>(std::min(side / 4, most / 2), 4);
   const Count across = std::min(side / wanted, target.group_size(512) / side);
   if (across == 0 || side / across > most || (target.loop_limit > 0 && side > 32)) return {};
 
@@ -143,7 +144,7 @@ std::optional<EliminationPlan> plan_small(const Target& target, const Eliminatio
   const auto* side = std::ranges::lower_bound(small_sides, problem.n);
   if (side == std::end(small_sides) || problem.goal == Goal::goal_factors || problem.over_gemm)
     return {};
-  const std::optional<SmallClass> size = small_class(target, problem.type, *side);
+  const std::optional<SmallClass> size = small_class(target, problem.type, *side, problem.definite);
   // A team takes B's columns one by one, so many are better shared out, unless a batch fills the
   // device.
   const bool fills_device = problem.batch * *side >= busy_work_items(target);
@@ -228,7 +229,7 @@ std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type,
       kernels.push_back(panel_kernel(target, type, grid));
   }
   for (const Count side : small_sides) {
-    if (const auto size = small_class(target, type, side))
+    if (const auto size = small_class(target, type, side, definite))
       kernels.push_back(small_kernel(target, type, *size, definite));
   }
   if (solves) {

@@ -21,7 +21,7 @@
 #include "elimination/gpu/registers.cl"
 #include "elimination/inverse.cl"
 #include "elimination/results.cl"
-#define ROWS_IN_REGISTERS (HELD > 0 && HELD * PRECISION <= 1024 && !COMPLEX && !EMULATED)
+#define ROWS_IN_REGISTERS (HELD > 0 && !COMPLEX && !EMULATED)
 #if ROWS_IN_REGISTERS
 #include "elimination/gpu/cholesky_rows.cl"
 #endif
