@@ -1,6 +1,8 @@
 #include "tools/formats/temporaries.hpp"
 
+#include <chrono>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "tools/formats/platform.hpp"
@@ -35,8 +37,14 @@ std::filesystem::path make_temporary(const std::function<std::filesystem::path()
 
 void remove_temporary(const std::filesystem::path& path) noexcept {
   const std::scoped_lock lock(temporaries().mutex);
-  std::error_code ignored;
-  if (std::erase(temporaries().paths, path) > 0) std::filesystem::remove_all(path, ignored);
+  if (std::erase(temporaries().paths, path) == 0) return;
+  // On Windows, a program that has just ended may hold its working directory a moment longer.
+  for (int attempt = 0; attempt < 50; ++attempt) {
+    std::error_code error;
+    std::filesystem::remove_all(path, error);
+    if (!error) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
 }
 
 }  // namespace cltile::formats
