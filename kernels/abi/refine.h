@@ -5,7 +5,7 @@
 
 ABI_BEGIN
 
-ENUM(NewtonStage){newton_start, newton_measure, newton_decide, newton_advance};
+ENUM(NewtonStage){newton_start, newton_measure, newton_decide, newton_advance, newton_symmetrise};
 
 typedef struct {
   NewtonStage stage;

@@ -152,7 +152,8 @@ STAGE void factor_in_tiles(const System* RESTRICT system, Square m, int first_st
     ROW_LOOP for (int i = first + rank; i < m.n; i += TEAM) {
       element_v row[TILE];
       if (i < first + TILE) look_ahead(system);
-      FOR_SIDE(k) row[k] = entry_of(m, i, first + k);
+      // Above the diagonal lies whatever the memory held before.
+      FOR_SIDE(k) row[k] = first + k <= i ? entry_of(m, i, first + k) : zero_v();
       FOR_SIDE(k) {
         const element_v multiplier = eliminate_in_row(row, k, TILE, tile, inverses[k]);
         set_entry_of(m, i, first + k, i == first + k ? from_part_v(inverses[k]) : multiplier);

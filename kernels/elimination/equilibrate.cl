@@ -27,7 +27,6 @@ STAGE void find_maxima(const System* RESTRICT system) {
     const part_v scale = diagonal_scale(safe_magnitude(diagonal_cells(system, row)));
     set_sizes(system->state, ROW_SCALE, row, scale);
     set_sizes(system->state, COLUMN_SCALE, row, scale);
-    set_sizes(system->state, PIVOT_ROW_SCALE, row, scale);
   }
 }
 

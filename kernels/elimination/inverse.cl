@@ -3,9 +3,6 @@
 // The condition of the scaled matrix predicts X's error, and one probe in working precision checks
 // the prediction: for x = X·b, the correction X·(b - A·x) is X's error applied to b. Any matrix for
 // which that is not enough goes on to refinement.cl.
-//
-// The probe is there for growth that the pivots do not show. Cholesky's method has none, and no
-// probe.
 #pragma once
 
 #include "elimination/refinement.cl"
@@ -70,7 +67,7 @@ STAGE void assess_inverse(const System* RESTRICT system, Goal goal, Attempt atte
   Survey survey;
   survey_matrix(system, attempt, &survey);
   part_v norms[NORMS];
-  find_norms(system, DEFINITE ? false : goal == goal_inverse, norms);
+  find_norms(system, goal == goal_inverse, norms);
   const part_v norm = norms[X_NORM];
 
   // Scaling back can bring out the errors of X̂'s small entries.
@@ -110,9 +107,6 @@ STAGE void assess_inverse(const System* RESTRICT system, Goal goal, Attempt atte
 // All of the above, for a team that lies in one work-group.
 INLINE void probe_and_assess(const System* system, Goal goal, Attempt attempt, mask_v wanted,
                              Assessment* result) {
-#if DEFINITE
-  measure_inverse(system, false);
-#else
   draw_probe(system);
   synchronise();
   measure_inverse(system, goal == goal_inverse);
@@ -120,7 +114,6 @@ INLINE void probe_and_assess(const System* system, Goal goal, Attempt attempt, m
   rough_residual(system, goal == goal_inverse);
   synchronise();
   apply_inverse(system, goal == goal_inverse);
-#endif
   synchronise();
   assess_inverse(system, goal, attempt, wanted, result);
 }

@@ -118,13 +118,13 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     load_scaled(system);
   } else if (DEFINITE && stage == stage_mirror) {
     mirror(system->team, system->work);
-  } else if (!DEFINITE && stage == stage_draw) {
+  } else if (stage == stage_draw) {
     draw_probe(system);
   } else if (stage == stage_measure) {
-    measure_inverse(system, !DEFINITE);
-  } else if (!DEFINITE && stage == stage_residual) {
+    measure_inverse(system, true);
+  } else if (stage == stage_residual) {
     rough_residual(system, true);
-  } else if (!DEFINITE && stage == stage_correction) {
+  } else if (stage == stage_correction) {
     apply_inverse(system, true);
   } else if (stage == stage_assess) {
     const mask_v wanted = every_lane(true);

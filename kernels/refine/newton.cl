@@ -21,25 +21,38 @@ typedef struct {
   bool is_hermitian;
 } Newton;
 
-// All of D measures the error, but a Hermitian X takes only D's Hermitian part.
-INLINE element_v correction_at(const Newton* newton, int row, int col) {
-  const element_v d = read_whole_v(newton->d, row, col);
-  if (!newton->is_hermitian) return d;
-  const element_v image = conjugate_if_v(true, read_v(transposed(newton->d), row, col));
-  return scale_v(add_v(d, image), constant_v(0.5f));
+INLINE element_v scaled_back(const Newton* newton, element_v x, int row, int col) {
+  return rescale(x, two_to(exponents_from(newton->scales, OF_COLUMNS, row)),
+                 two_to(exponent_at(newton->scales, OF_ROWS, col)));
 }
 
-INLINE element_v scaled_back(const Newton* newton, Matrix m, int row, int col) {
-  return rescale(read_whole_v(m, row, col), two_to(exponents_from(newton->scales, OF_COLUMNS, row)),
-                 two_to(exponent_at(newton->scales, OF_ROWS, col)));
+// A Hermitian X will be only Y's Hermitian part, so the rest of Y is part of its error.
+INLINE element_v error_at(const Newton* newton, int row, int col) {
+  const element_v d = read_whole_v(newton->d, row, col);
+  if (!newton->is_hermitian) return d;
+  const element_v image = conjugate_if_v(true, read_v(transposed(newton->y), row, col));
+  return add_v(d, scale_v(subtract_v(read_whole_v(newton->y, row, col), image), constant_v(0.5f)));
+}
+
+INLINE void make_hermitian(Matrix x, int top, int col) {
+  NO_UNROLL for (int row = max(top, col); row < min(top + WIDTH, x.rows); ++row) {
+    const element lower = read(x, row, col), image = conjugate_if(true, read(x, col, row));
+    const element mean = row == col ? from_part(real_part(lower))
+                                    : add(lower, scale(subtract(image, lower), part_of(0.5f)));
+    write(x, col, row, conjugate_if(true, mean));
+    write(x, row, col, mean);
+  }
 }
 
 INLINE ColumnNorms measure_column(const Newton* newton, int col) {
   element_v iterate = zero_v(), correction = zero_v();
   for (int row = 0; row < newton->y.rows; row += WIDTH) {
-    iterate = add_v(iterate, from_part_v(magnitude_v(scaled_back(newton, newton->y, row, col))));
+    iterate = add_v(
+        iterate,
+        from_part_v(magnitude_v(scaled_back(newton, read_whole_v(newton->y, row, col), row, col))));
     correction =
-        add_v(correction, from_part_v(magnitude_v(scaled_back(newton, newton->d, row, col))));
+        add_v(correction,
+              from_part_v(magnitude_v(scaled_back(newton, error_at(newton, row, col), row, col))));
   }
   const ColumnNorms norms = {real_part(sum_of_lanes(iterate)), real_part(sum_of_lanes(correction))};
   return norms;
@@ -86,8 +99,10 @@ INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, in
                       int col) {
   __global NewtonState* state = newton->state;
   __global stored* iterate = address_of(newton->y, row, col);
-  if (step.stage == newton_start) {
-    const bool failed = reports.host && reports.host[item].info != 0;
+  const bool failed = reports.host && reports.host[item].info != 0;
+  if (step.stage == newton_symmetrise) {
+    if (!failed) make_hermitian(newton->x, row, col);
+  } else if (step.stage == newton_start) {
     if (row == 0 && col == 0) {
       *state = (NewtonState){part_of(2 * HOPELESS), false};
       *newton->ended = failed;
@@ -104,9 +119,11 @@ INLINE void run_stage(NewtonStep step, const Newton* newton, Reports reports, in
     }
     reset_residual(newton, row, col);
   } else if (step.stage == newton_advance) {
-    if (state->accepted) write_v(newton->x, row, col, scaled_back(newton, newton->y, row, col));
+    if (state->accepted)
+      write_v(newton->x, row, col,
+              scaled_back(newton, read_whole_v(newton->y, row, col), row, col));
     if (*newton->ended) return;
-    store_v(iterate, add_v(load_v(iterate), correction_at(newton, row, col)));
+    store_v(iterate, add_v(load_v(iterate), read_whole_v(newton->d, row, col)));
     reset_residual(newton, row, col);
   } else if (*newton->ended) {
     if (step.stage == newton_decide) state->accepted = false;

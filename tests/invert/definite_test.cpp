@@ -204,6 +204,41 @@ TEST_P(Definite, ReportsAreHonestAtAnyConditionAndScale) {
   EXPECT_GT(accepted, 500);
 }
 
+// Every step rounds the diagonal the same way, so those errors add up.
+TEST_P(Definite, ReportsRoundingsThatDoNotCancel) {
+  const long double small = 1.09L * std::sqrt(epsilon(GetParam()) / 2);
+  for (const long double factor : {0.7L, 1.0L, 1.4L}) {
+    const HostMatrix a =
+        rounded(HostMatrix(32, 32, small * factor) + 1.124L * identity(32), GetParam());
+    const DeviceMatrix x(GetParam(), std::vector(16, a));
+    const Report report = invert(shared_context(), x, x, {.positive_definite = true});
+    EXPECT_GE(report.error, relative_error(x.read(), true_inverse(a)) / 10);
+  }
+}
+
+TEST_P(Definite, TakesNothingFromTheCallBefore) {
+  for (const std::size_t n : {5, 8, 11, 50, 63}) {
+    const DeviceMatrix bad(GetParam(), std::vector(16, HostMatrix(n, n, nan)));
+    const DeviceMatrix good(GetParam(), std::vector(16, identity(n)));
+    EXPECT_THROW(invert(shared_context(), bad, bad, {.positive_definite = true}), SingularError);
+    invert(shared_context(), good, good, {.positive_definite = true});
+    EXPECT_EQ(good.read_batch().back(), identity(n));
+  }
+}
+
+TEST_P(Definite, RefinementReportsWhatSymmetryCosts) {
+  const HostMatrix a = rounded({{926.108582L, 0.00535190059L, 491.761932L},
+                                {0.00535190292L, 3.09507193e-08L, 0.00283755409L},
+                                {491.76062L, 0.00283755688L, 261.963531L}},
+                               Type::float32);
+  const long double kept = is_float() ? 1 : 0x1p-30L;  // of its asymmetry
+  const HostMatrix symmetric = 0.5L * (a + transposed(a));
+  const HostMatrix matrix = rounded(symmetric + kept * (a - symmetric), GetParam());
+  const DeviceMatrix x(GetParam(), matrix);
+  const Report report = invert(shared_context(), x, x, {.refine = true, .positive_definite = true});
+  EXPECT_GE(report.error, relative_error(x.read(), true_inverse(matrix)) / 10);
+}
+
 TEST_P(Definite, RefinementKeepsTheSymmetry) {
   const HostMatrix a = hermitian(conditioned_matrix(random, GetParam(), 13, 1e4, true));
   const DeviceMatrix x(GetParam(), a);

@@ -26,9 +26,7 @@ void EliminationRun::launch_whole(const runtime::Lease& workspace) const {
 void EliminationRun::launch_stage(EliminationStage stage, const runtime::Lease& workspace,
                                   Count column) const {
   using enum EliminationStage;
-  const bool is_only_general = stage == stage_choose || stage == stage_draw ||
-                               stage == stage_residual || stage == stage_correction;
-  if (is_only_general && is_definite()) return;
+  if (stage == stage_choose && is_definite()) return;
   const bool has_one_block =
       stage == stage_eliminate && (column < 0 || (is_definite() && is_over_gemm()));
   const bool is_serial = stage == stage_choose || stage == stage_draw || stage == stage_assess ||

@@ -41,6 +41,7 @@ void enqueue_newton_rounds(Call& call, const plan::RefinePlan& plan, const Opera
     run(plan.matrices, NewtonStage::newton_decide, round);
     run(plan.elements, NewtonStage::newton_advance, round);
   }
+  if (outputs.job.definite != 0) run(plan.elements, NewtonStage::newton_symmetrise, 0);
 }
 
 struct RefineStep : fallback::Refinement {
