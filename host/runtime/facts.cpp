@@ -41,7 +41,8 @@ FormatClaims claims_for(const cl::Device& device, cl_device_info config_query,
 }
 
 DeviceFacts facts_of(const cl::Device& device) {
-  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  extensions.erase(extensions.find_last_not_of('\0') + 1);  // Wine pads the list
   const auto has = [&](std::string_view name) { return plan::has_word(extensions, name); };
   cl_bool unified = CL_FALSE;
   device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
