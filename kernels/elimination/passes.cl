@@ -259,7 +259,7 @@ INLINE void run_pass(const System* system, Pass pass, bool wanted) {
   const Matrix a = system->input;
   const __global stored* address = address_of(a, line, 0);
   Totals totals = no_totals();
-  SHORT_LOOP for (int place = 0; place < HELD; ++place, address += a.col_step * PARTS) {
+  HELD_LOOP for (int place = 0; place < HELD; ++place, address += a.col_step * PARTS) {
     if (pass != ROUGH_RESIDUAL && pass != EXACT_RESIDUAL) {
       add_entry(pass, &totals, system->state, lines_of(system, pass), line, place, false);
       continue;

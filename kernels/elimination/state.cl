@@ -43,6 +43,14 @@
 #define SHORT_LOOP UNROLL
 #endif
 
+// Over the places of a matrix in local memory. Were it all unrolled, Intel's compiler would load
+// every entry at once, and spill them.
+#if EMULATED
+#define HELD_LOOP NO_UNROLL
+#else
+#define HELD_LOOP _Pragma("unroll 4")
+#endif
+
 // Real vectors. The scaled matrix is R·A·C for the diagonal ROW_SCALE and COLUMN_SCALE.
 enum {
   FIRST_ROW_SCALE,

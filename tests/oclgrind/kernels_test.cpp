@@ -222,7 +222,7 @@ TEST_P(SimulatedSolver, DefiniteMatrices) {
     Internals(context).limit_groups(16);
     expect_right(19, 1);
   }
-  expect_every_kernel_of("positive_definite", "elimination");
+  expect_every_kernel_of("positive-definite", "elimination");
 }
 
 TEST_P(SimulatedSolver, UpdatedInverses) {

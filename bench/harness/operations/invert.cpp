@@ -88,6 +88,6 @@ const Operation invert_definite_operation{
     .samples = definite_samples,
     .random_sizes = random_order,
     .make_problem = make_problem<Inversion<true>>,
-    .form_of = "positive_definite"};
+    .form_of = "positive-definite"};
 
 }  // namespace cltile::benchmark

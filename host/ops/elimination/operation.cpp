@@ -67,10 +67,10 @@ const Operation solve_operation{
     .warm_up = warm_up_elimination<false>};
 
 const Operation definite_operation{
-    .name = "positive_definite",
+    .name = "positive-definite",
     .kernels = {plan::definite_kernels, plan::all_gemm_kernels, plan::same_type_copy_kernels},
-    .exercises = {{{"definite invert", exercise_invert<true>},
-                   {"definite solve", exercise_solve<true>}}},
+    .exercises = {{{"invert-definite", exercise_invert<true>},
+                   {"solve-definite", exercise_solve<true>}}},
     .warm_up = warm_up_definite};
 
 }  // namespace cltile::ops

@@ -30,7 +30,7 @@
 INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
 
 #if HELD
-#define FOR_OWN_LINES(system, line) SHORT_LOOP for (int line = 0; line < HELD; ++line)
+#define FOR_OWN_LINES(system, line) HELD_LOOP for (int line = 0; line < HELD; ++line)
 #else
 #define FOR_OWN_LINES(system, line) \
   NO_UNROLL for (int line = (uint)(system)->team.rank / DOWN; line < (system)->n; line += ACROSS)
