@@ -83,10 +83,10 @@ INLINE int bytes_to_fetch(Shape shape) {
                     size_of_tile(height, columns), epilogue);                                   \
     }                                                                                           \
     break;
-#define TILE_CASES(h)                                                                             \
-  TILE_CASE(h, 1)                                                                                 \
-  TILE_CASE(h, 2) TILE_CASE(h, 3) TILE_CASE(h, 4) TILE_CASE(h, 5) TILE_CASE(h, 6) TILE_CASE(h, 7) \
-      TILE_CASE(h, 8)
+#define TILE_CASES(h) \
+  TILE_CASE(h, 1)     \
+  TILE_CASE(h, 2)     \
+  TILE_CASE(h, 3) TILE_CASE(h, 4) TILE_CASE(h, 5) TILE_CASE(h, 6) TILE_CASE(h, 7) TILE_CASE(h, 8)
 
 OUTLINE void multiply_batch(const Operand operands[3], const Epilogue* epilogue, int items) {
   const Shape a = operands[0].shape, b = operands[1].shape, c = operands[2].shape;

@@ -45,7 +45,8 @@ class MatFile {
     Mat_LogInitFunc("cltile", keep_complaint);
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
     if (!file_ && matio_complaint.starts_with("No HDF5 support")) {
-      throw ContentError("this build of cltile reads no .mat file of version 7.3; save it with -v7");
+      throw ContentError(
+          "this build of cltile reads no .mat file of version 7.3; save it with -v7");
     }
     require_of_matio(file_ != nullptr);
   }
