@@ -163,7 +163,10 @@ std::vector<Table> result_tables(const Run& run) {
 
 std::string as_text(std::span<const Table> tables, const std::vector<std::string>& warnings) {
   std::string text;
-  for (const Table& table : tables) text += (text.empty() ? "" : "\n") + aligned(table);
+  for (const Table& table : tables) {
+    if (!text.empty()) text += '\n';
+    text += aligned(table);
+  }
   for (const std::string& warning : warnings) text += "\nWarning: " + printable(warning) + '\n';
   return text;
 }
