@@ -52,10 +52,7 @@ std::optional<SmallClass> small_class(const Target& target, Type type, Count sid
 
   SmallClass size{{side, across, 1, side / across}, 1, across == 1 && side <= 32};
   // Teams that hold much local memory go in small work-groups, which pack a compute unit better.
-  // A lone team's numbers are the same in every lane, which keeps doubles within Intel's registers.
-  const bool is_lone = target.real_bytes(type) == 8 && has_intel_subgroups(*target.facts);
-  if (across == 1 && !is_lone)
-    size.teams = std::max<Count>(target.group_size(side < 32 ? 128 : 64) / side, 1);
+  if (across == 1) size.teams = std::max<Count>(target.group_size(side < 32 ? 128 : 64) / side, 1);
   const auto available = static_cast<Count>(target.facts->local_memory);
   while (size.teams > 1 &&
          small_local_bytes(target, type, size) > std::min(available, 40 * kibibyte))

@@ -21,7 +21,8 @@
 #include "elimination/gpu/registers.cl"
 #include "elimination/inverse.cl"
 #include "elimination/results.cl"
-#define ROWS_IN_REGISTERS (HELD > 0 && !COMPLEX && !EMULATED)
+// NVIDIA's compiler spills longer rows.
+#define ROWS_IN_REGISTERS (HELD > 0 && HELD <= 16 && !COMPLEX && !EMULATED)
 #if ROWS_IN_REGISTERS
 #include "elimination/gpu/cholesky_rows.cl"
 #endif

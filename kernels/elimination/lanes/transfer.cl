@@ -70,10 +70,10 @@ INLINE void write_by_lane(const System* system, mask_v wanted) {
     Matrix x = system->x.first;
     x.origin += lane * system->x.lane_step * PARTS;
     FOR(j, n) {
-      const Planes_v* from =
-          (const Planes_v*)row_of(system, 0) + system->state.steps[j * WIDTH + lane];
+      const Planes_v* from = (const Planes_v*)row_of(system, 0) + j;
+      const int col = origins_of(system->state)[j * WIDTH + lane];
 #pragma unroll 4
-      for (int i = 0; i < n; ++i) write(x, i, j, get_lane(from + i * LANES_PITCH(n), lane));
+      for (int i = 0; i < n; ++i) write(x, i, col, get_lane(from + i * LANES_PITCH(n), lane));
     }
   }
 }
