@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cltile VERSION 0.1.0 LANGUAGES C CXX
+project(cltile VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "OpenCL kernels for gemm, rank-1 updates and Gauss-Jordan inversion")
 
 option(CLTILE_BUILD_COMMAND "Build the cltile command" ${PROJECT_IS_TOP_LEVEL})

@@ -33,10 +33,10 @@ function(cltile_conventions target)
 endfunction()
 
 # An installed library's version, and the linker script that lists what it exports. Hidden
-# visibility alone would still export the standard library's templates.
+# visibility alone would still export the standard library's templates. The SOVERSION changes only
+# when binaries that use the C interface can no longer run.
 function(cltile_library_interface target exports)
-  set_target_properties(${target} PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.1)
   if(LINUX)
     cmake_path(ABSOLUTE_PATH exports)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports})

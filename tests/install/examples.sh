@@ -20,8 +20,9 @@ build_project() {
   cmake --build build
 }
 
-# XᵀX is [3 1; 1 2].
+# XᵀX is [3 1; 1 2]. A project that asks for the first release must get this one.
 example_find_package() {
+  sed -Ei 's/(find_package\(cltile) [0-9.]+/\1 0.1/' examples/find_package/CMakeLists.txt
   build_project examples/find_package
   expect_output $'inverse: 0.4 -0.2 -0.2 0.6\ncondition: 3.2' build/gram
 }

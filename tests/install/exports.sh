@@ -8,6 +8,9 @@ names() {
   cut -d' ' -f3- | sed -E 's/^(typeinfo|typeinfo name|vtable) for //; s/[(<[].*//' | sort -u
 }
 
+[[ $(readelf --dynamic "$1") == *'soname: [libcltile.so.0.1]'* ]] ||
+  fail "C programs that were linked with release 0.1.0 would not load this library"
+
 nm --dynamic --defined-only --demangle "$1" | names >exported
 cat "$SOURCE"/include/cltile/{*.h*,c/*.h} | sed 's://.*::' | tr '\n' ' ' >headers
 grep -q '^cltile::gemm$' exported || fail "nm's output was not understood"

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(outer LANGUAGES CXX)
 
-find_package(cltile 0.1 REQUIRED)
+find_package(cltile 0.2 REQUIRED)
 add_executable(outer main.cpp)
 target_link_libraries(outer PRIVATE cltile::cltile)
 cltile_add_bundle(outer programs OPERATIONS rank1 TYPES float)
