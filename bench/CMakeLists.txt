@@ -4,7 +4,8 @@ cltile_sources(reports reports)
 add_library(cltile_benchmark STATIC ${harness} ${reports}
   peers/clblast.cpp peers/cltile.cpp peers/limits.cpp)
 cltile_conventions(cltile_benchmark)
-target_link_libraries(cltile_benchmark PUBLIC cltile_internal PRIVATE cltile_output)
+target_link_libraries(cltile_benchmark PUBLIC cltile_internal PRIVATE cltile_output PkgConfig::Libuv)
+target_include_directories(cltile_benchmark SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 # Optimised in every build, because it makes and checks millions of entries.
 set_source_files_properties(harness/operand.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2> SKIP_UNITY_BUILD_INCLUSION ON)

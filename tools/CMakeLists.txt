@@ -8,7 +8,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-pkg_check_modules(Libuv REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(Libuv REQUIRED IMPORTED_TARGET GLOBAL libuv)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 
 # Replacing a file safely, which the benchmarks need without the formats' libraries.

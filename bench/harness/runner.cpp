@@ -33,12 +33,14 @@ void Runner::add_peers(const std::vector<Peer>& peers) {
   peers_.insert(peers_.end(), peers.begin(), peers.end());
 }
 
-Result Runner::measure(const Case& job) const {
-  return benchmark::measure(context_, job, peers_, effort_);
+Result Runner::measure(const Case& job) {
+  Result result;
+  load_.watch([&] { result = benchmark::measure(context_, job, peers_, effort_); });
+  return result;
 }
 
 void Runner::finish() {
-  settle_run(run_, [&] { return measure_limits(context_); });
+  settle_run(run_, load_.share_of_others(), [&] { return measure_limits(context_); });
 }
 
 }  // namespace cltile::benchmark

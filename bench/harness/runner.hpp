@@ -1,6 +1,7 @@
 // One run on one device, from its settings to its results.
 #pragma once
 
+#include "bench/harness/load.hpp"
 #include "bench/harness/result.hpp"
 #include "bench/harness/settings.hpp"
 #include "bench/harness/timing.hpp"
@@ -18,7 +19,7 @@ class Runner {
   Run& run() { return run_; }
 
   void add_peers(const std::vector<Peer>& peers);
-  Result measure(const Case& job) const;
+  Result measure(const Case& job);
   /// After the last case: settles the limits and the warnings.
   void finish();
 
@@ -28,6 +29,7 @@ class Runner {
   Effort effort_;
   std::vector<Peer> peers_;
   Run run_;
+  LoadMeter load_;
 };
 
 }  // namespace cltile::benchmark

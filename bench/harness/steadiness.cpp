@@ -11,6 +11,7 @@ namespace {
 
 constexpr int most_retakes = 3;
 constexpr double slowed_share = 0.75;  // of the best FMA rate
+constexpr double busy_load = 0.25;
 constexpr double noisy_spread = 0.25;
 constexpr double shortest_judged_seconds = 5e-4;
 constexpr double limit_margin = 1.1;  // what two measurements of one rate may differ by
@@ -88,6 +89,15 @@ void hold_against_best_rate(Run& run) {
   }
 }
 
+// A steady load slows the limits and the cases alike, so their times alone need not show it.
+void warn_of_load(Run& run, double others_load) {
+  if (others_load <= busy_load) return;
+  run.warnings.push_back(fmt::format(
+      "The machine was busy: other programs took {:.0f} % of its processors' time, so the rates "
+      "and the limits may all be too low. Close them and run again.",
+      100 * others_load));
+}
+
 // A short call varies with the waking of threads, even on an idle machine, so it is no evidence.
 void warn_of_noise(Run& run) {
   std::size_t judged = 0, noisy = 0;
@@ -105,7 +115,8 @@ void warn_of_noise(Run& run) {
 
 }  // namespace
 
-void settle_run(Run& run, const std::function<Limits()>& measure_limits) {
+void settle_run(Run& run, double others_load, const std::function<Limits()>& measure_limits) {
+  warn_of_load(run, others_load);
   for (const Result& result : run.results) {
     std::optional<double>& limit = fma_limit_for(run.limits, result.job.type);
     limit = std::max(limit, result.gflops(names::fma_limit));

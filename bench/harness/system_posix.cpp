@@ -40,6 +40,8 @@ Identity own_identity() {
       .hosts = {host, host.substr(0, host.find('.'))}};
   if (const passwd* account = getpwuid(getuid())) {
     identity.users.emplace_back(account->pw_name);
+    const std::string_view details = account->pw_gecos;  // starts with the full name
+    identity.users.emplace_back(details.substr(0, details.find(',')));
     identity.folders.emplace_back(account->pw_dir);
   }
   return identity;

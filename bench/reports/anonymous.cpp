@@ -19,6 +19,22 @@ bool has_word_at(std::string_view text, std::size_t at, std::string_view word) {
          runtime::contains_ignoring_case(text.substr(at, word.size()), word);
 }
 
+// A folder can be named after its owner in ways that no list of names foresees.
+std::string without_folders(std::string_view text) {
+  constexpr std::string_view separators = " \t\r\n\"'`(<=";
+  std::string kept;
+  while (!text.empty()) {
+    const std::size_t length = std::max<std::size_t>(1, text.find_first_of(separators));
+    const std::string_view word = text.substr(0, length);
+    const bool is_path = word.starts_with('/') || word.starts_with("\\\\") ||
+                         word.substr(1).starts_with(":\\") || word.substr(1).starts_with(":/");
+    const std::size_t folders = is_path ? word.find_last_of("/\\") : 0;
+    kept.append(folders > 0 ? "[folder]" : "").append(word.substr(folders));
+    text.remove_prefix(word.size());
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string anonymous(std::string_view text, const Identity& identity) {
@@ -43,7 +59,7 @@ std::string anonymous(std::string_view text, const Identity& identity) {
       at += found->first.size();
     }
   }
-  return masked;
+  return without_folders(masked);
 }
 
 Run anonymous(Run run, const Identity& identity) {

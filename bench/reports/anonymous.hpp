@@ -6,7 +6,8 @@
 
 namespace cltile::benchmark {
 
-/// Replaces each name that stands as a whole word, in any case, by [home], [user] or [host].
+/// Replaces each name that stands as a whole word, in any case, by [home], [user] or [host], and
+/// the folders of any other absolute path by [folder].
 std::string anonymous(std::string_view text, const Identity& identity);
 
 /// The same for all the text of a run that comes from outside cltile.

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "bench/reports/printable.hpp"
+
 namespace cltile::benchmark {
 namespace {
 
@@ -189,13 +191,13 @@ struct Legend {
 
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char letter : text) {
+  for (const char letter : printable(text)) {
     switch (letter) {
       case '&': safe += "&amp;"; break;
       case '<': safe += "&lt;"; break;
       case '>': safe += "&gt;"; break;
       case '"': safe += "&quot;"; break;
-      default: safe += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;  // XML bans most
+      default: safe += letter;
     }
   }
   return safe;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bench/harness/operation.hpp"
+#include "bench/reports/printable.hpp"
 
 namespace cltile::benchmark {
 namespace {
@@ -79,13 +80,6 @@ Table score_table(const Run& run) {
 
 std::size_t letter_count(const std::string& utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-// Text from a driver or a file must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
-  return text;
 }
 
 std::string aligned(const Table& table) {

@@ -39,14 +39,24 @@ TEST(StoredRun, IsRefusedWithItsCause) {
     return json.dump();
   };
   expect_refused("", "line 1");
-  expect_refused("{}", "'limits' not found");
+  expect_refused("{}", "\"limits\" is missing");
+  expect_refused(edited("/device", 7), "\"device\" has an unexpected number");
+  expect_refused(edited("/results", "many"), "\"results\" has an unexpected string");
   expect_refused(std::string(200000, '['), "line 1");
   expect_refused(edited("/results/0/contenders/0/seconds", 0), "\"seconds\" cannot be 0");
   expect_refused(edited("/limits/float_gflops", 1e300), "\"float_gflops\" cannot be");
   expect_refused(edited("/results/0/bytes", 0), "no bytes");
   expect_refused(edited("/results/0/sizes", {4, 4}), "gemm needs 3 sizes");
-  expect_refused(edited("/results/0/sizes/0", -4), "whole number");
+  expect_refused(edited("/results/0/sizes/0", -4), "\"sizes\" needs a whole number");
+  expect_refused(edited("/results/0/type", "\x1b[2J"), "gemm in  [2J");
   expect_refused(edited("/results/0/operation", "trsm"), "does not know trsm in float");
+}
+
+TEST(StoredRun, SaysThatAReportWasCutShort) {
+  auto json = nlohmann::json::parse(as_json(made_up_run()));
+  json["complete"] = false;
+  EXPECT_THAT(run_from_json(json.dump(), "a.json").warnings,
+              testing::ElementsAre(HasSubstr("cut short")));
 }
 
 TEST(Comparison, MatchesCasesByNameAndWeighsTheSpread) {

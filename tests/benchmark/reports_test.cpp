@@ -61,7 +61,9 @@ TEST(Reports, RecordACommandThatRepeatsTheRunAndNamesNoFile) {
 TEST(Reports, HideTheNamesOfUserAndHost) {
   const Identity identity{{"/srv/a b", "/", ""}, {"al", ""}, {"al-laptop.example", "al-laptop"}};
   EXPECT_EQ(anonymous(R"(/srv/a b/x.cl: local C:\Users\AL\al_2 al7@al-laptop / also)", identity),
-            R"([home]/x.cl: local C:\Users\[user]\[user]_2 [user]7@[host] / also)");
+            R"([home]/x.cl: local [folder]\[user]_2 [user]7@[host] / also)");
+  EXPECT_EQ(anonymous("gemm/cpu.cl: '/scratch/alswork/k.so' (/mnt/c/Albert/k.cl:3) 1/2", identity),
+            "gemm/cpu.cl: '[folder]/k.so' ([folder]/k.cl:3) 1/2");
   auto run = made_up_run("al's GPU");
   run.facts = {{"System", "Linux 6.1-al-laptop"}};
   run.results[0].timings[1] = {.peer = names::clblast, .failure = "/srv/a b/k.cl"};
@@ -77,6 +79,13 @@ TEST(Reports, KeepADriversTextAsText) {
   EXPECT_THAT(as_csv(run), HasSubstr("\n\"'=1+1,\"\"<b>&\xff\",gemm,"));
   EXPECT_THAT(as_csv(run), HasSubstr(",CLBlast,,,,\"'-<b>\",\n"));
   EXPECT_EQ(nlohmann::json::parse(as_json(run))["device"], "=1+1,\"<b>&\uFFFD");
+}
+
+TEST(Reports, ShowOnlyValidTextWithoutControlCharacters) {
+  const auto run = made_up_run("a\x1b[0m\u009bµ\xae\uffff|\xe2\x82");
+  const char* const shown = "a [0m µ\uFFFD |\uFFFD";
+  EXPECT_THAT(as_text(run), HasSubstr(shown));
+  EXPECT_THAT(as_svg(chart_named("gemm/float", run)), HasSubstr(shown));
 }
 
 TEST(Reports, DrawARunWithNoResults) {

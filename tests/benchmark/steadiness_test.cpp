@@ -15,7 +15,7 @@ using testing::HasSubstr;
 // The device answers with these limits in turn, and then keeps to the last. Gives the times asked.
 std::size_t settle_on(Run& run, const std::vector<Limits>& answers) {
   std::size_t asked = 0;
-  settle_run(run, [&] { return answers[std::min(asked++, answers.size() - 1)]; });
+  settle_run(run, 0.05, [&] { return answers[std::min(asked++, answers.size() - 1)]; });
   return asked;
 }
 
@@ -62,6 +62,12 @@ TEST(Steadiness, HoldsEveryCaseAgainstTheBestRateAndMarksTheSlowed) {
   EXPECT_THAT(run.results[1].share_of_limit(), testing::Optional(testing::DoubleEq(0.4)));
   EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("during 1 of 2 cases")));
   EXPECT_THAT(as_text(run), testing::AllOf(HasSubstr(" 50.0 µs"), HasSubstr("*12.5 ms")));
+}
+
+TEST(Steadiness, WarnsOfALoadThatSlowsEverythingAlike) {
+  auto run = made_up_run();
+  settle_run(run, 0.5, [&] { return run.limits; });
+  EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("other programs took 50 %")));
 }
 
 TEST(Steadiness, WarnsOfWideSpreadsInLongCalls) {

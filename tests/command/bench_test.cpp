@@ -33,7 +33,7 @@ TEST_F(BenchCommand, ComparesWhatRelease010WroteHoweverItWasSaved) {
               testing::ContainsRegex("256x256x256 +rrr +387 µs +- +387 µs +- +≈1.00×"));
   EXPECT_THAT(folder.read("c.html"), testing::HasSubstr("A is a,b.json"));
   EXPECT_THAT(folder.read("c.html"), testing::Not(testing::HasSubstr("alice")));
-  EXPECT_THAT(output_of("cltile bench --compare wide.json"), testing::HasSubstr("12.5×"));
+  EXPECT_THAT(output_of("cltile bench --compare - <wide.json"), testing::HasSubstr("12.5×"));
 
   expect_failure("cltile bench --compare wide.json --html ./wide.json", 2, "would replace");
   expect_failure("cltile bench --compare wide.json c.html", 2, "c.html: not a run");

@@ -14,6 +14,7 @@
 #include "bench/harness/schedule.hpp"
 #include "bench/peers/clblast.hpp"
 #include "bench/peers/limits.hpp"
+#include "bench/reports/anonymous.hpp"
 #include "bench/reports/comparison.hpp"
 #include "bench/reports/data.hpp"
 #include "bench/reports/outputs.hpp"
@@ -45,11 +46,12 @@ std::string text_of_run(const formats::Source& source) {
 
 // PowerShell's `>` writes UTF-16.
 benchmark::Run read_run(const std::string& path) try {
-  std::ifstream file(path, std::ios::binary);
-  if (!file.is_open()) {
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  if (file.fail()) {
     throw formats::ContentError("cannot read: {}", std::generic_category().message(errno));
   }
-  formats::Input input(formats::source_of(file));
+  formats::Input input(formats::source_of(path == "-" ? std::cin : file));
   const char* const encoding = formats::wide_encoding(input.start());
   return benchmark::run_from_json(
       text_of_run(encoding ? formats::as_utf8(input, encoding) : formats::source_of(input)), path);
@@ -86,8 +88,11 @@ ExitStatus run_bench(const BenchArguments& arguments) {
   }
   benchmark::Runner runner(settings, "cltile bench" + options);
   measure_device(runner, settings.time_limit);
-  benchmark::write_outputs(settings.outputs, runner.run());
-  return runner.run().cltile_failed() ? ExitStatus::failed : ExitStatus::done;
+  // A run is made to be shared, and a driver's error can name the user's folders.
+  benchmark::Run& run = runner.run();
+  run.results = benchmark::anonymous(run, benchmark::own_identity()).results;
+  benchmark::write_outputs(settings.outputs, run);
+  return run.cltile_failed() ? ExitStatus::failed : ExitStatus::done;
 }
 
 }  // namespace

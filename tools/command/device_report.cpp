@@ -69,12 +69,16 @@ ExitStatus run_report(const ReportArguments& arguments) {
 
   say("step 1 of 3: the devices");
   nlohmann::ordered_json findings{{"complete", false}, {"devices", devices_json(settings.device)}};
+  // A driver that crashes or hangs is the very one that a report is wanted on.
+  const auto save_progress = [&] {
+    if (can_be_replaced(path)) write_report(path, runner.run(), findings);
+  };
+  save_progress();
   say("step 2 of 3: the check");
   run_cells(cells, settings.device, static_cast<double>(settings.time_limit) * check_time_factor,
             check.jobs);
   findings["check"] = cells_json(cells);
-  // A driver that crashes in the benchmark is the very one that a report is wanted on.
-  if (can_be_replaced(path)) write_report(path, runner.run(), findings);
+  save_progress();
   say("step 3 of 3: the benchmark");
   measure_device(runner, settings.time_limit);
   findings["complete"] = true;
@@ -85,7 +89,7 @@ ExitStatus run_report(const ReportArguments& arguments) {
     return std::ranges::count(cells, state, &CheckCell::state);
   };
   for (const std::string& warning : runner.run().warnings) say(warning);
-  say(fmt::format("{} checks passed, {} failed and {} were not run; {} of {} cases were timed",
+  say(fmt::format("checks: {} passed, {} failed, {} not run; cases: {} of {} timed",
                   count(State::passed), count(State::failed), count(State::not_run),
                   runner.run().results.size(), runner.cases().size()));
   if (path != "-") say(fmt::format("wrote {}, with no user or host name; nothing was sent", path));
