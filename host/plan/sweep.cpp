@@ -34,8 +34,9 @@ SweepPlan gpu_sweep(const Target& target, const KernelSpec& kernel, const Shape&
   const Count most_items = Count{1} << 28;  // kernels count work-items in 32 bits
   const Count vectors = divide_up(shape.rows, hints.width) * shape.cols * shape.batch;
   const Count wanted = std::clamp<Count>(vectors / items_to_fill / hints.work_per_element, 1, 8);
-  auto [launch, sweep] = shares_of_size(kernel, shape, hints.width,
-                                        std::max(wanted, vectors / most_items) * hints.width);
+  const Count share = std::max(wanted, vectors / most_items) * hints.width;
+  const bool is_dealt = hints.deals_rows && shape.cols == 1 && shape.batch == 1;
+  auto [launch, sweep] = shares_of_size(kernel, shape, is_dealt ? share : hints.width, share);
   const auto elements = static_cast<double>(kernel.group_size() * sweep.rows * sweep.cols) *
                         static_cast<double>(sweep.items * hints.work_per_element);
   launch.groups_at_once =

@@ -21,6 +21,7 @@ struct SweepHints {
   Count work_per_element = 1;  ///< in multiply-adds, or memory accesses
   Count max_rows = 4096;       ///< on a CPU: keeps what the columns of a share reuse in cache
   Count columns = 1;           ///< on a CPU: a share's columns are a multiple of this, or all
+  bool deals_rows = false;     ///< on a GPU: the kernel can deal out the rows of a lone column
 };
 
 Count sweep_group_size(const Target& target);

@@ -35,7 +35,11 @@ INLINE void copy_part(const __global from_bits* from, __global bits* to, bool ne
 
 INLINE void copy_part(const __global from_bits* from, __global bits* to, bool negate) {
   const STORAGE(FROM_PRECISION, COMPUTED) x = STORAGE(FROM_PRECISION, LOAD)(from);
+#if FROM_PRECISION == 32 && PRECISION == 16 && defined(__F16C__)
+  __builtin_store_halff(negate ? -x : x, (__global half*)to);  // PoCL's own rounds in software
+#else
   STORAGE(PRECISION, STORE)(to, negate ? -x : x);
+#endif
 }
 
 #endif
@@ -50,6 +54,16 @@ INLINE void copy_rows(const __global from_bits* from, long from_step, __global b
 }
 
 KERNEL copy(COPY_PARAMETERS) {
+  // A GPU's work-group deals out its part of a lone column in turns, so that accesses coalesce.
+  if (GROUP > 1 && sweep.rows > 1) {
+    const uint row = group_index() * GROUP * sweep.rows + index_in_group();
+    if (row >= to_shape.rows) return;
+    copy_rows(from_buffer + position(from_shape, 0, row, 0) * FROM_PARTS,
+              from_shape.row_step * GROUP, to_buffer + position(to_shape, 0, row, 0) * PARTS,
+              to_shape.row_step * GROUP, min(sweep.rows, divide_up(to_shape.rows - row, GROUP)),
+              from_shape.conjugate);
+    return;
+  }
   const Share share = share_of(sweep, to_shape);
   for (int item = share.item; item < share.item_end; ++item) {
     for (int col = share.col; col < share.col_end; ++col) {

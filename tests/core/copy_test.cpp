@@ -81,5 +81,16 @@ TEST(CopyCase, EdgeReversedVectorsWorkOnEitherSide) {
   EXPECT_THAT(to.read(), testing::ElementsAre(0, 0, 0, 0, 1));
 }
 
+// Long enough for a work-item of the GPU families to take several elements.
+TEST(CopyCase, EdgeALongVectorEndsInThePartOfAWorkGroup) {
+  const std::size_t size = 3 * 2048 * shared_context().facts().compute_units + 77;
+  const RawBuffer from(counting<float>(size));
+  std::vector<float> expected(2 * size + 1000, -1);
+  const RawBuffer to(expected);
+  copy(shared_context(), VectorView<float>(from, size, -1), VectorView<float>(to, size, 2, 1));
+  for (std::size_t i = 0; i < size; ++i) expected[1 + 2 * i] = static_cast<float>(size - i);
+  EXPECT_EQ(to.read(), expected);
+}
+
 }  // namespace
 }  // namespace cltile::test

@@ -247,6 +247,18 @@ TEST_P(GpuPlans, SweepsFitTheDeviceAndTheCatalogue) {
   }
 }
 
+TEST_P(GpuPlans, ALongColumnIsCopiedInSharesAsLargeAsASquaresAre) {
+  const auto plan_for = [&](const Shape& shape) {
+    return plan_copy(target, Type::float32, shape, Type::float32, shape);
+  };
+  const SweepPlan column = plan_for(Shape::column_major(Count{8192} * 8192, 1));
+  EXPECT_EQ(column.sweep.rows, 8);
+  EXPECT_EQ(column.launch.groups, plan_for(Shape::column_major(8192, 8192)).launch.groups);
+  // The kernel deals out rows only where there is one column.
+  EXPECT_EQ(plan_for(Shape::column_major(1 << 25, 2)).sweep.rows, 1);
+  EXPECT_EQ(plan_for(Shape::column_major(1 << 25, 1, 2)).sweep.rows, 1);
+}
+
 TEST_P(GpuPlans, LargeSquaresTakeTheLargestTileOfTheRightFamily) {
   const KernelSpec kernel =
       plan_gemm(target, packed_product(Type::float32, 4096, 4096, 4096)).product.kernel;

@@ -18,7 +18,7 @@ KernelSpec fill_kernel(const Target& target, Type type) {
 
 SweepPlan plan_copy(const Target& target, Type from_type, const Shape& from, Type to_type,
                     const Shape& to) {
-  SweepHints hints;
+  SweepHints hints{.deals_rows = true};
   // A cache line of the source per row. One that only repeats is not transposed.
   if (from.runs_along_rows() && from.col_step != 0) hints.max_rows = 16;
   return plan_sweep(target, copy_kernel(target, from_type, to_type), to, hints);
