@@ -63,21 +63,59 @@ TEST(Transfer, TransposesMatricesOfManyLinesInEveryType) {
   }
 }
 
-TEST(Transfer, ReadsLongStridedVectorsAndTransposesInSeveralBands) {
-  const RawBuffer buffer(counting<float>(70 * 67));
-  const auto expect_read = [&](const MatrixView<float>& view, Layout layout) {
-    std::vector<float> expected;
-    for (const std::size_t place : places_of(view, layout))
-      expected.push_back(static_cast<float>(place + 1));
-    EXPECT_EQ(download(shared_context(), view, layout), expected) << describe(view);
-  };
-  for (const Layout layout : {row_major, col_major}) {
-    for (const std::ptrdiff_t inc : {2, -3, 4, 5}) {
-      expect_read(VectorView<float>(buffer.get(), 100, inc, 70 * 67 - 1 - 99 * std::abs(inc)),
-                  layout);
+constexpr std::size_t large_view_reach = 6000;
+
+void expect_large_views_to_move(const RawBuffer<Pair>& whole, cl_mem buffer, std::size_t origin) {
+  const std::vector<MatrixView<Pair>> views{
+      VectorView<Pair>(buffer, 1100, 2, 5),
+      VectorView<Pair>(buffer, 1100, -5, large_view_reach - 1 - 1099 * 5).conjugated(),
+      VectorView<Pair>(buffer, 600, -2, 1).batched(3, 1300),
+      {buffer, row_major, 70, 67},
+      MatrixView<Pair>(buffer, col_major, 70, 67, 71, 3).conjugated(),
+      MatrixView<Pair>(buffer, row_major, 300, 2, 7, 9).batched(2, 3)};
+  std::vector<Pair> expected = whole.read();
+  for (const MatrixView<Pair>& view : views) {
+    for (const Layout layout : {row_major, col_major}) {
+      const std::vector<std::size_t> places = places_of(view, layout);
+      const std::vector<Pair> values = distinct_pairs(places.size(), layout == row_major ? 3 : 4);
+      std::vector<Pair> host = values;
+      upload(shared_context(), host, view, layout);
+      std::ranges::fill(host, Pair());
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        expected[origin + places[i]] = view.is_conjugated() ? conj(values[i]) : values[i];
+      }
+      ASSERT_EQ(whole.read(), expected) << describe(view);
+      ASSERT_EQ(download(shared_context(), view, layout), values) << describe(view);
     }
-    expect_read(MatrixView<float>(buffer.get(), row_major, 70, 67), layout);
-    expect_read(MatrixView<float>(buffer.get(), col_major, 70, 67), layout);
+  }
+}
+
+// A buffer's flags decide how a CPU moves a large view.
+TEST(Transfer, EdgeLargeViewsMoveWithoutTouchingTheirGaps) {
+  for (const cl_mem_flags flags : {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY}) {
+    const RawBuffer whole(distinct_pairs(large_view_reach, 2), flags);
+    expect_large_views_to_move(whole, whole.get(), 0);
+  }
+}
+
+TEST(Transfer, LargeViewsOfASubBufferMoveWithinIt) {
+  const std::size_t origin = 1024;
+  const RawBuffer whole(distinct_pairs(origin + large_view_reach, 2));
+  const cl_buffer_region region{origin * sizeof(Pair), large_view_reach * sizeof(Pair)};
+  const std::shared_ptr<_cl_mem> part(
+      clCreateSubBuffer(whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr),
+      clReleaseMemObject);
+  expect_large_views_to_move(whole, part.get(), origin);
+}
+
+TEST(Transfer, ReadsLongStridedVectorsWhereKernelsMayNot) {
+  const RawBuffer buffer(counting<float>(6000), CL_MEM_WRITE_ONLY);
+  for (const std::ptrdiff_t inc : {2, -3, 4, 5}) {
+    const VectorView<float> view(buffer.get(), 1100, inc, 6000 - 1 - 1099 * std::abs(inc));
+    std::vector<float> expected;
+    for (const std::size_t place : places_of(view))
+      expected.push_back(static_cast<float>(place + 1));
+    EXPECT_EQ(download(shared_context(), view), expected) << describe(view);
   }
 }
 

@@ -1,4 +1,4 @@
-// Transfers use no kernel, so they need no build and work on buffers that kernels may not write.
+// Transfers use no program, so they need no build and work on buffers that kernels may not write.
 #include <cltile/error.hpp>
 #include <cltile/transfer.hpp>
 #include <cstring>
@@ -28,27 +28,32 @@ void enqueue_strip(Call& call, cl_mem buffer, Byte* host, const Strip& strip, co
   });
 }
 
-template <class Byte, class... Functions>
-Event transfer(const Checks& checks, const View& view, Byte* host, const WaitList& after,
-               Functions... functions) {
+template <class Body>
+Event run_and_wait(const Checks& checks, const WaitList& after, const Body& body) {
   Event done;
   try {
-    done = checks.run(after, [&](Call& call) {
-      if (view.empty()) return;
-      for_each_strip(view, [&](const Strip& strip) {
-        enqueue_strip(call, view.buffer(), host, strip, functions...);
-      });
-    });
+    done = checks.run(after, body);
   } catch (const InvalidArgument&) {
     throw;
   } catch (const Error&) {
-    // Strips that were enqueued still use the host's memory.
+    // Commands that were enqueued still use the host's memory.
     runtime::finish_queue(checks.context().queue(), checks.context().facts());
     throw;
   }
   done.wait();
   checks.context().session().report_finished_calls();
   return done;
+}
+
+template <class Byte, class... Functions>
+Event transfer(const Checks& checks, const View& view, Byte* host, const WaitList& after,
+               Functions... functions) {
+  return run_and_wait(checks, after, [&](Call& call) {
+    if (view.empty()) return;
+    for_each_strip(view, [&](const Strip& strip) {
+      enqueue_strip(call, view.buffer(), host, strip, functions...);
+    });
+  });
 }
 
 bool is_in_address_order(const View& view, Layout host_layout) {
@@ -74,6 +79,13 @@ Lines in_address_order(const View& view, std::size_t pitch) {
   const auto lines = static_cast<std::ptrdiff_t>(line_count(view));
   return view.is_reversed() ? Lines{(lines - 1) * step, 1, -step, step * lines}
                             : Lines{0, 1, step, step * lines};
+}
+
+Lines in_its_buffer(const View& view) {
+  Lines lines = in_address_order(view, line_count(view) > 1 ? view.ld() : 0);
+  lines.first += static_cast<std::ptrdiff_t>(view.offset());
+  lines.item_step = static_cast<std::ptrdiff_t>(view.batch() > 1 ? view.batch_stride() : 0);
+  return lines;
 }
 
 template <class T>
@@ -113,6 +125,63 @@ void rearrange(const View& view, const std::byte* from, Lines source, std::byte*
   });
 }
 
+// Whether the view would need staging, or has many short lines, over each of which a driver takes
+// several times as long as a loop does.
+bool is_scattered(const View& view, Layout host_layout) {
+  if (view.element_count() < 1024) return false;
+  const std::size_t length = line_length(view), lines = line_count(view);
+  const bool has_short_lines = length * size_of(view.type()) <= 32;
+  return !is_in_address_order(view, host_layout) ||
+         (has_short_lines && lines > 1 && view.ld() > length);
+}
+
+// OpenCL promises a native kernel no sub-buffers, and holds it to a buffer's flags.
+bool allows_native_kernel(const Context& context, cl_mem buffer, cl_mem_flags forbidding) {
+  if (context.facts().kind != DeviceKind::cpu) return false;
+  return runtime::translating_errors([&] {
+    const cl::Buffer memory(buffer, true);
+    const cl::Device device(context.device(), true);
+    return (device.getInfo<CL_DEVICE_EXECUTION_CAPABILITIES>() & CL_EXEC_NATIVE_KERNEL) != 0 &&
+           (memory.getInfo<CL_MEM_FLAGS>() & forbidding) == 0 &&
+           memory.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>()() == nullptr;
+  });
+}
+
+// A transfer in one pass, as a native kernel: a host function that a CPU's driver runs in the
+// queue's order. Unlike a mapping, it cannot write back what lies between the view's elements.
+template <class Byte>
+struct DirectTransfer {
+  void* memory;  // the buffer, which the driver replaces by its address
+  Byte* host;
+  View view;
+  Layout host_layout;
+
+  static void CL_CALLBACK run(void* arguments) {
+    const auto& [memory, host, view, host_layout] = *static_cast<DirectTransfer*>(arguments);
+    auto* stored = static_cast<std::byte*>(memory);
+    if constexpr (std::is_const_v<Byte>) {
+      rearrange(view, host, in_host_order(view, host_layout), stored, in_its_buffer(view));
+    } else {
+      rearrange(view, stored, in_its_buffer(view), host, in_host_order(view, host_layout));
+    }
+  }
+};
+
+template <class Byte>
+Event transfer_directly(const Checks& checks, const View& view, Byte* host, Layout host_layout,
+                        const WaitList& after) {
+  cl_mem buffer = view.buffer();
+  DirectTransfer<Byte> arguments{buffer, host, view, host_layout};
+  const void* buffer_place = &arguments.memory;
+  return run_and_wait(checks, after, [&](Call& call) {
+    call.enqueue("clEnqueueNativeKernel", [&](cl_command_queue queue, runtime::Order order) {
+      return clEnqueueNativeKernel(queue, DirectTransfer<Byte>::run, &arguments, sizeof arguments,
+                                   1, &buffer, &buffer_place, order.wait_count, order.wait_list,
+                                   order.event);
+    });
+  });
+}
+
 // A driver takes longer over each of many single elements than over narrow gaps between them.
 bool is_read_with_gaps(const View& view) {
   return !view.empty() && view.batch() == 1 && line_length(view) == 1 && line_count(view) >= 64 &&
@@ -147,6 +216,10 @@ Event upload_bytes(const Context& context, std::span<const std::byte> host, cons
                    std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(to.layout());
   const ops::Checks checks = ops::check_transfer(context, to, host.size(), layout, true);
+  if (ops::is_scattered(to, layout) &&
+      ops::allows_native_kernel(context, to.buffer(), CL_MEM_READ_ONLY)) {
+    return ops::transfer_directly(checks, to, host.data(), layout, after);
+  }
   std::unique_ptr<std::byte[]> staged;
   if (!ops::is_in_address_order(to, layout)) {
     staged = std::make_unique_for_overwrite<std::byte[]>(host.size());
@@ -162,6 +235,10 @@ Event download_bytes(const Context& context, const View& from, std::span<std::by
                      std::optional<Layout> host_layout, const WaitList& after) {
   const Layout layout = host_layout.value_or(from.layout());
   const ops::Checks checks = ops::check_transfer(context, from, host.size(), layout, false);
+  if (ops::is_scattered(from, layout) &&
+      ops::allows_native_kernel(context, from.buffer(), CL_MEM_WRITE_ONLY)) {
+    return ops::transfer_directly(checks, from, host.data(), layout, after);
+  }
   const auto read = [&](const View& view, std::byte* into) {
     return ops::transfer(checks, view, into, after, "clEnqueueReadBuffer", clEnqueueReadBuffer,
                          clEnqueueReadBufferRect);
