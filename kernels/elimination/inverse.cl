@@ -60,6 +60,21 @@ INLINE void find_norms(const System* system, bool probes, part_v norms[NORMS]) {
   combine(system->team, norms, NORMS, SCALED_NORM);
 }
 
+// Adds what scaling back does to an inverse, and gives up on a hopeless error.
+INLINE void conclude(const System* system, mask_v inverts, const AGREED Refinement* work,
+                     Assessment* result) {
+  const part_v norm = work->agenda.inverse_norm, error = work->assessment.error;
+  const part_v lost =
+      only_where(inverts, underflow_error(order_of(system), norm, work->survey.largest_row_scale,
+                                          work->survey.largest_column_scale));
+  mask_v failure = work->assessment.failure;
+  failure = or_failure(failure, inverts & !part_is_finite_v(norm), failure_overflow);
+  failure = or_failure(failure, !below(lost, HOPELESS), failure_underflow);
+  result->failure = or_inaccurate(failure, !below(error, HOPELESS), work->survey.grew);
+  result->rcond = work->assessment.rcond;
+  result->error = larger(error, lost);
+}
+
 // Also solves, if that is the goal. Lanes that are not `wanted` get no further work.
 STAGE void assess_inverse(const System* RESTRICT system, Goal goal, Attempt attempt, mask_v wanted,
                           Assessment* RESTRICT result) {
@@ -88,20 +103,21 @@ STAGE void assess_inverse(const System* RESTRICT system, Goal goal, Attempt atte
                          .column_step = 1,
                          .inverse_norm = norm,
                          .contraction = smaller(expected, constant_v(1))};
-  Assessment assessment = {or_out_of_range(survey.failure, norms[SCALED_NORM], &survey),
-                           reciprocal_condition(&survey, norm), only_where(inverts, error)};
+#if SPARES_REGISTERS
+  __local Refinement* work = system->agreed;
+#else
+  Refinement own, *work = &own;
+#endif
+  if (decides(system)) {
+    work->survey = survey;
+    work->agenda = agenda;
+    work->assessment =
+        (Assessment){or_out_of_range(survey.failure, norms[SCALED_NORM], &survey),
+                     reciprocal_condition(&survey, norm), only_where(inverts, error)};
+  }
   if (TEAM > 1 || any_lane(agenda.null_space | agenda.probes | agenda.columns))
-    refine(system, &survey, &agenda, &assessment);
-
-  const part_v lost =
-      only_where(inverts, underflow_error(order_of(system), norm, survey.largest_row_scale,
-                                          survey.largest_column_scale));
-  mask_v failure = assessment.failure;
-  failure = or_failure(failure, inverts & !part_is_finite_v(norm), failure_overflow);
-  failure = or_failure(failure, !below(lost, HOPELESS), failure_underflow);
-  assessment.failure = or_inaccurate(failure, !below(assessment.error, HOPELESS), &survey);
-  assessment.error = larger(assessment.error, lost);
-  *result = assessment;
+    refine(system, work);
+  conclude(system, inverts, work + opaque_zero(system->team), result);
 }
 
 // All of the above, for a team that lies in one work-group.
@@ -115,5 +131,6 @@ INLINE void probe_and_assess(const System* system, Goal goal, Attempt attempt, m
   synchronise();
   apply_inverse(system, goal == goal_inverse);
   synchronise();
-  assess_inverse(system, goal, attempt, wanted, result);
+  const System same = afresh(system);
+  assess_inverse(&same, goal, attempt, wanted, result);
 }

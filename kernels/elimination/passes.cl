@@ -298,7 +298,7 @@ INLINE void run_pass(const System* system, Pass pass, bool wanted) {
 
 INLINE void run_pass(const System* system, Pass pass, bool wanted) {
   const Grid m = lines_of(system, pass);
-  const uint index = index_in_group();
+  const uint index = (uint)system->team.rank % TEAM;
   const bool along = abs(m.col_step) == 1;
   const int own = along ? index / CREW : index % LINES,
             member = along ? index % CREW : index / LINES;

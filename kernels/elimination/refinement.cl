@@ -39,13 +39,35 @@ typedef struct {
   part_v unscale, headroom;  // C·x·unscale is in B's units, and times headroom has a finite sum
   part_v last_size, last_error;
   part_v probe_total, defect_total;
+  mask_v corrects, finishes;  // what the last judgement asks of x
 } Progress;
+
+// What the members of a team agree on. Each works it out for itself, unless that takes too many
+// registers: then the first member keeps it in local memory, and the others wait for it.
+typedef struct Refinement {
+  Survey survey;
+  Agenda agenda;
+  Assessment assessment;
+  Progress progress;
+} Refinement;
+
+#if SPARES_REGISTERS
+#define AGREED __local
+#else
+#define AGREED __private
+#endif
+INLINE bool decides(const System* system) { return !SPARES_REGISTERS || system->team.rank == 0; }
+INLINE void await_decision(void) {
+#if SPARES_REGISTERS
+  synchronise();
+#endif
+}
 
 // 1-norms of the corrected x and of its correction in B's units, and then as they are.
 enum { SOLUTION_SIZE, CORRECTION_SIZE, PLAIN_SOLUTION, PLAIN_CORRECTION, SIZES };
 
-INLINE void next_task(const System* system, const Agenda* agenda, mask_v failure,
-                      Progress* progress) {
+INLINE void next_task(const System* system, const AGREED Agenda* agenda, mask_v failure,
+                      AGREED Progress* progress) {
   const mask_v is_sound = failure == no_failure;
   progress->round = 0;
   progress->index += progress->task == SOLVE ? agenda->column_step : 1;
@@ -66,36 +88,39 @@ INLINE void next_task(const System* system, const Agenda* agenda, mask_v failure
     progress->task = DONE;
 }
 
-// Scales a column of B to about 1, as A was.
-INLINE void size_right_side(const System* system, Progress* progress) {
-  const bool wanted = progress->task == SOLVE && progress->round == 0;
-  part_v largest[2] = {constant_v(0), constant_v(0)};
+// The largest entry of a column of B, with A's row scales and without.
+INLINE void size_right_side(const System* system, bool wanted, int column, part_v largest[2]) {
+  largest[0] = largest[1] = constant_v(0);
   if (wanted) FOR_OWN_ROWS(system, row) {
-      const part_v size = safe_magnitude(read_lanes(system, system->b, row, progress->index));
+      const part_v size = safe_magnitude(read_lanes(system, system->b, row, column));
       const element_v scaled =
           rescale(from_part_v(size), sizes(system->state, ROW_SCALE, row), constant_v(1));
       largest[0] = larger(largest[0], real_part_v(scaled));
       largest[1] = larger(largest[1], nan_as_infinity(size));
     }
   combine(system->team, largest, 2, 0);
-  if (!wanted) return;
-  progress->unscale = inverse_scale(part_unit_scale_v(largest[0]));
-  progress->b_is_zero = part_is_zero_v(largest[0]) & part_is_zero_v(largest[1]);
-  progress->b_is_finite = part_is_finite_v(largest[1]);
 }
 
-INLINE void start_task(const System* system, const Survey* survey, const Agenda* agenda,
-                       Progress* progress) {
-  const State state = system->state;
-  const Task task = progress->task;
-  if (task != SOLVE) {
+// Scales the task's b to about 1, as A was.
+INLINE void start_task(const AGREED Survey* survey, const AGREED Agenda* agenda,
+                       const part_v largest[2], AGREED Progress* progress) {
+  if (progress->task == SOLVE) {
+    progress->unscale = inverse_scale(part_unit_scale_v(largest[0]));
+    progress->b_is_zero = part_is_zero_v(largest[0]) & part_is_zero_v(largest[1]);
+    progress->b_is_finite = part_is_finite_v(largest[1]);
+  } else {
     progress->unscale = times(survey->largest_row_scale, part_unit_scale_v(agenda->inverse_norm));
   }
   const mask_v is_large =
       exponent_in(survey->largest_column_scale) + exponent_in(progress->unscale) > 0;
   progress->headroom = part_choose_v(is_large, constant_v(0x1p-24f), constant_v(1));
   progress->last_size = progress->last_error = constant_v(INFINITY);
+}
 
+INLINE void load_right_side(const System* system, const AGREED Survey* survey,
+                            const AGREED Progress* progress) {
+  const State state = system->state;
+  const Task task = progress->task;
   const part_v unit = inverse_scale(task == SOLVE ? progress->unscale : survey->largest_row_scale);
   const mask_v probe = LANES_HOLD == COLUMNS_OF_B ? lane_indices() : (mask_v)0;
   FOR_OWN_ROWS(system, row) {
@@ -118,7 +143,8 @@ INLINE void start_task(const System* system, const Survey* survey, const Agenda*
   }
 }
 
-INLINE void measure_step(const System* system, const Progress* progress, part_v found[SIZES]) {
+INLINE void measure_step(const System* system, const AGREED Progress* progress,
+                         part_v found[SIZES]) {
   const State state = system->state;
   UNROLL for (int v = 0; v < SIZES; ++v) found[v] = constant_v(0);
   if (progress->task != DONE) FOR_OWN_ROWS(system, row) {
@@ -137,16 +163,16 @@ INLINE void measure_step(const System* system, const Progress* progress, part_v 
 
 // Each of the next three judges a step, and gives the lanes that take its correction.
 
-INLINE mask_v judge_null_space(const System* system, const Survey* survey,
-                               const part_v found[SIZES], Progress* progress,
-                               Assessment* assessment) {
+INLINE mask_v judge_null_space(const System* system, const AGREED Survey* survey,
+                               const part_v found[SIZES], AGREED Progress* progress,
+                               AGREED Assessment* assessment) {
   const part_v size = found[PLAIN_SOLUTION], rate = ratio(size, progress->last_size);
   const mask_v vanished = below(size, 0x1p-32f * order_of(system));
   // The first steps can grow x, however good M is.
   const mask_v stalled = !part_is_finite_v(size) | every_lane(progress->round == MOST_ROUNDS) |
                          (every_lane(progress->round >= 2) & !below(rate, HOPELESS));
   assessment->failure =
-      or_inaccurate(assessment->failure, progress->running & !vanished & stalled, survey);
+      or_inaccurate(assessment->failure, progress->running & !vanished & stalled, survey->grew);
   if (LANES_HOLD == COLUMNS_OF_B) {
     const part_v error = smaller(assessment->error, larger(rate, constant_v(ROUNDOFF)));
     assessment->error = part_choose_v(progress->running & vanished, error, assessment->error);
@@ -155,8 +181,8 @@ INLINE mask_v judge_null_space(const System* system, const Survey* survey,
   return progress->running &= !vanished & !stalled;
 }
 
-INLINE mask_v judge_probe(const Agenda* agenda, const part_v found[SIZES], Progress* progress,
-                          Assessment* assessment) {
+INLINE mask_v judge_probe(const AGREED Agenda* agenda, const part_v found[SIZES],
+                          AGREED Progress* progress, AGREED Assessment* assessment) {
   if (progress->round == 0) return progress->running;
   progress->probe_total = plus(progress->probe_total, found[SOLUTION_SIZE]);
   progress->defect_total = plus(progress->defect_total, found[CORRECTION_SIZE]);
@@ -171,15 +197,16 @@ INLINE mask_v judge_probe(const Agenda* agenda, const part_v found[SIZES], Progr
 }
 
 // An error of this 1-norm relative to x, if all of it lies in the row with the largest scale.
-INLINE part_v at_worst(const Survey* survey, const Progress* progress, part_v error, part_v size) {
+INLINE part_v at_worst(const AGREED Survey* survey, const AGREED Progress* progress, part_v error,
+                       part_v size) {
   const part_v in_units = rescale_size(error, survey->largest_column_scale, progress->unscale);
   return ratio(times(in_units, progress->headroom), size);
 }
 
 // How a column went is added to the report once it has stopped.
-INLINE mask_v judge_column(const System* system, const Survey* survey, const Agenda* agenda,
-                           const part_v found[SIZES], part_v quick, Progress* progress,
-                           Assessment* assessment) {
+INLINE mask_v judge_column(const System* system, const AGREED Survey* survey,
+                           const AGREED Agenda* agenda, const part_v found[SIZES], part_v quick,
+                           AGREED Progress* progress, AGREED Assessment* assessment) {
   const part_v size = found[SOLUTION_SIZE];
   // The residual's own rounding acts like a small correction, unless the residual is exactly zero.
   const part_v rounding =
@@ -218,7 +245,7 @@ INLINE mask_v judge_column(const System* system, const Survey* survey, const Age
   mask_v failure = or_failure(assessment->failure, !progress->b_is_finite, failure_b_not_finite);
   failure = or_failure(failure, !part_is_finite_v(size), failure_overflow);
   failure = or_failure(failure, !below(lost, HOPELESS), failure_underflow);
-  failure = or_inaccurate(failure, !below(error, HOPELESS), survey);
+  failure = or_inaccurate(failure, !below(error, HOPELESS), survey->grew);
   assessment->failure = stops ? failure : assessment->failure;
   assessment->error = larger(assessment->error, only_where(stops, larger(error, lost)));
   corrects &= progress->running;
@@ -226,57 +253,79 @@ INLINE mask_v judge_column(const System* system, const Survey* survey, const Age
   return corrects;
 }
 
-// Corrects x, and writes it to X in the lanes of `finished`.
-INLINE void take_step(const System* system, const Progress* progress, mask_v corrects,
-                      mask_v finished) {
+INLINE void judge_step(const System* system, const part_v found[SIZES], part_v quick,
+                       AGREED Refinement* work) {
+  AGREED Progress* progress = &work->progress;
+  const Task task = progress->task;
+  const mask_v was_running = progress->running;
+  progress->corrects =
+      task == NULL_SPACE
+          ? judge_null_space(system, &work->survey, found, progress, &work->assessment)
+      : task == PROBES ? judge_probe(&work->agenda, found, progress, &work->assessment)
+                       : judge_column(system, &work->survey, &work->agenda, found, quick, progress,
+                                      &work->assessment);
+  progress->finishes = every_lane(task == SOLVE) & was_running & !progress->running;
+  ++progress->round;
+  if (!any_lane(progress->running))
+    next_task(system, &work->agenda, work->assessment.failure, progress);
+}
+
+// Corrects x, and writes it to that column of X once it is finished.
+INLINE void take_step(const System* system, const AGREED Progress* progress, int column) {
   const State state = system->state;
+  const mask_v corrects = progress->corrects, finishes = progress->finishes;
   FOR_OWN_ROWS(system, row) {
     element_v x = entries(state, SOLUTION, row);
     x = choose_v(corrects, add_v(x, entries(state, CORRECTION, row)), x);
     set_entries(state, SOLUTION, row, x);
-    if (!any_lane(finished)) continue;
-    write_lanes(system, system->x, row, progress->index, finished,
+    if (!any_lane(finishes)) continue;
+    write_lanes(system, system->x, row, column, finishes,
                 rescale(x, sizes(state, COLUMN_SCALE, row), progress->unscale));
   }
-}
-
-INLINE void finish_round(const System* system, const Survey* survey, const Agenda* agenda,
-                         const part_v found[SIZES], part_v quick, Progress* progress,
-                         Assessment* assessment) {
-  const Task task = progress->task;
-  const mask_v was_running = progress->running;
-  const mask_v corrects =
-      task == NULL_SPACE ? judge_null_space(system, survey, found, progress, assessment)
-      : task == PROBES   ? judge_probe(agenda, found, progress, assessment)
-                         : judge_column(system, survey, agenda, found, quick, progress, assessment);
-  take_step(system, progress, corrects,
-            every_lane(task == SOLVE) & was_running & !progress->running);
-  ++progress->round;
-  if (!any_lane(progress->running)) next_task(system, agenda, assessment->failure, progress);
 }
 
 STAGE void exact_residual(const System* RESTRICT system, bool wanted) {
   run_pass(system, EXACT_RESIDUAL, wanted);
 }
 
-STAGE void refine(const System* RESTRICT system, const Survey* RESTRICT survey,
-                  const Agenda* RESTRICT agenda, Assessment* RESTRICT assessment) {
-  Progress progress = {NULL_SPACE, -1};
-  progress.probe_total = progress.defect_total = constant_v(0);
-  next_task(system, agenda, assessment->failure, &progress);
-  while (any_team(system->team, progress.task != DONE)) {
-    const Task task = progress.task;
-    size_right_side(system, &progress);
-    if (task != DONE && progress.round == 0) start_task(system, survey, agenda, &progress);
+// Starts from the survey, agenda and assessment of `agreed`, and leaves its findings in the last.
+STAGE void refine(const System* RESTRICT given, AGREED Refinement* RESTRICT agreed) {
+  if (decides(given)) {
+    AGREED Progress* progress = &agreed->progress;
+    progress->task = NULL_SPACE, progress->index = -1;
+    progress->probe_total = progress->defect_total = constant_v(0);
+    next_task(given, &agreed->agenda, agreed->assessment.failure, progress);
+  }
+  await_decision();
+  while (any_team(given->team, agreed->progress.task != DONE)) {
+    System system = afresh(given);
+    AGREED Refinement* work = agreed + opaque_zero(given->team);
+    const Task task = work->progress.task;
+    const int index = work->progress.index;
+    const bool starts = task != DONE && work->progress.round == 0;
+    part_v largest[2];
+    size_right_side(&system, starts && task == SOLVE, index, largest);
+    if (starts && decides(&system))
+      start_task(&work->survey, &work->agenda, largest, &work->progress);
+    await_decision();
+    if (starts) load_right_side(&system, &work->survey, &work->progress);
     synchronise();
-    exact_residual(system, task == NULL_SPACE || (task != DONE && progress.round > 0));
+
+    system = afresh(given);
+    exact_residual(&system, task == NULL_SPACE || (task != DONE && !starts));
     synchronise();
-    apply_inverse(system, task != DONE);
+    system = afresh(given);
+    apply_inverse(&system, task != DONE);
     synchronise();
-    const part_v quick = quick_error(system);
+
+    system = afresh(given);
+    work = agreed + opaque_zero(given->team);
+    const part_v quick = quick_error(&system);
     part_v found[SIZES];
-    measure_step(system, &progress, found);
-    if (task != DONE) finish_round(system, survey, agenda, found, quick, &progress, assessment);
+    measure_step(&system, &work->progress, found);
+    if (task != DONE && decides(&system)) judge_step(&system, found, quick, work);
+    await_decision();
+    if (task != DONE) take_step(&system, &work->progress, index);
     rejoin();
   }
 }

@@ -208,48 +208,48 @@ INLINE Finding worst_lane(Assessment assessment) {
 STAGE void estimate_or_substitute(System* RESTRICT system, bool estimates, Attempt attempt,
                                   int group, int groups, __global Summary* summary,
                                   __global Finding* finding) {
-  Survey survey;
-  Assessment assessment;
-  Agenda agenda = {.null_space = 0,
-                   .probes = 0,
-                   .columns = every_lane(!estimates),
-                   .first_column = group * WIDTH,
-                   .column_step = groups * WIDTH,
-                   .inverse_norm = constant_v(1)};
+  Refinement work;
+  Survey* survey = &work.survey;
+  work.agenda = (Agenda){.null_space = 0,
+                         .probes = 0,
+                         .columns = every_lane(!estimates),
+                         .first_column = group * WIDTH,
+                         .column_step = groups * WIDTH,
+                         .inverse_norm = constant_v(1)};
   if (estimates) {
-    survey_matrix(system, attempt, &survey);
+    survey_matrix(system, attempt, survey);
     Estimate estimate;
-    estimate_norms(system, &survey, &estimate);
-    const part_v expected = times(survey.rounding, estimate.scaled_norm);
-    agenda.null_space = !below(times(survey.rounding, estimate.cautious_norm), DOUBTFUL);
-    agenda.contraction = smaller(expected, constant_v(1));
-    assessment = (Assessment){or_out_of_range(survey.failure, estimate.scaled_norm, &survey),
-                              reciprocal_condition(&survey, estimate.norm),
-                              smaller(expected, constant_v(HOPELESS / 2))};
+    estimate_norms(system, survey, &estimate);
+    const part_v expected = times(survey->rounding, estimate.scaled_norm);
+    work.agenda.null_space = !below(times(survey->rounding, estimate.cautious_norm), DOUBTFUL);
+    work.agenda.contraction = smaller(expected, constant_v(1));
+    work.assessment = (Assessment){or_out_of_range(survey->failure, estimate.scaled_norm, survey),
+                                   reciprocal_condition(survey, estimate.norm),
+                                   smaller(expected, constant_v(HOPELESS / 2))};
   } else {
-    survey.largest_row_scale = constant_v(1);
-    survey.largest_column_scale = part_broadcast(summary->largest_column_scale);
-    survey.grew = every_lane(summary->grew);
-    agenda.contraction = part_broadcast(summary->contraction);
-    assessment = (Assessment){(mask_v)summary->failure, constant_v(0), constant_v(0)};
+    survey->largest_row_scale = constant_v(1);
+    survey->largest_column_scale = part_broadcast(summary->largest_column_scale);
+    survey->grew = every_lane(summary->grew);
+    work.agenda.contraction = part_broadcast(summary->contraction);
+    work.assessment = (Assessment){(mask_v)summary->failure, constant_v(0), constant_v(0)};
   }
-  refine(system, &survey, &agenda, &assessment);
+  refine(system, &work);
 
   if (system->team.rank != 0) return;
-  assessment.failure = or_cut_short(assessment.failure, order_of(system));
-  const Finding worst = worst_lane(assessment);
+  work.assessment.failure = or_cut_short(work.assessment.failure, order_of(system));
+  const Finding worst = worst_lane(work.assessment);
   if (!estimates) {
     finding->error = worst.error;
     finding->failure = worst.failure;
     return;
   }
-  summary->rcond = part_in_lane(assessment.rcond, 0);
+  summary->rcond = part_in_lane(work.assessment.rcond, 0);
   summary->error = worst.error;
-  summary->contraction = part_in_lane(agenda.contraction, 0);
-  summary->largest_column_scale = part_in_lane(survey.largest_column_scale, 0);
+  summary->contraction = part_in_lane(work.agenda.contraction, 0);
+  summary->largest_column_scale = part_in_lane(survey->largest_column_scale, 0);
   summary->failure = worst.failure;
   summary->attempt = attempt;
-  summary->grew = any_lane(survey.grew);
+  summary->grew = any_lane(survey->grew);
 }
 
 // With no findings, the report is that of the factors.

@@ -29,9 +29,8 @@ INLINE mask_v or_failure(mask_v failure, mask_v fails, Failure cause) {
 }
 
 // For a matrix whose result is no good, though it is in range.
-INLINE mask_v or_inaccurate(mask_v failure, mask_v fails, const Survey* survey) {
-  return or_failure(or_failure(failure, fails & survey->grew, failure_growth), fails,
-                    failure_singular);
+INLINE mask_v or_inaccurate(mask_v failure, mask_v fails, mask_v grew) {
+  return or_failure(or_failure(failure, fails & grew, failure_growth), fails, failure_singular);
 }
 
 // What a definite matrix has in place of an ASYMMETRY where it has none.
@@ -104,8 +103,9 @@ INLINE void survey_matrix(const System* system, Attempt attempt, Survey* survey)
   survey->grew = part_less_v(times(largest[SCALED_A], constant_v(GROWTH)), largest[PIVOTS]) |
                  (broke_down & !survey->has_tiny_pivot);
   survey->failure = or_failure(0, !part_is_finite_v(largest[HUGE_A]), failure_a_not_finite);
-  survey->failure = or_inaccurate(
-      survey->failure, broke_down | (survey->grew & every_lane(attempt != attempt_last)), survey);
+  survey->failure = or_inaccurate(survey->failure,
+                                  broke_down | (survey->grew & every_lane(attempt != attempt_last)),
+                                  survey->grew);
 }
 
 // The causes that the norm of the scaled inverse shows.
@@ -115,7 +115,7 @@ INLINE mask_v or_out_of_range(mask_v failure, part_v scaled_inverse_norm, const 
   failure = or_failure(failure, survey->grew & is_doubtful, failure_growth);
   // The norm overflows for a singular matrix, but also for a long triangular one.
   const mask_v overflows = !part_is_finite_v(scaled_inverse_norm);
-  failure = or_inaccurate(failure, overflows & survey->has_tiny_pivot, survey);
+  failure = or_inaccurate(failure, overflows & survey->has_tiny_pivot, survey->grew);
   return or_failure(failure, overflows, failure_overflow);
 }
 

@@ -50,6 +50,8 @@ typedef struct {
   long lane_step;
 } Lanes;
 
+struct Refinement;
+
 typedef struct {
   Team team;
   State state;
@@ -63,7 +65,25 @@ typedef struct {
   Prefetch* ahead;          // in the lanes: two ranges to fetch while eliminating
   int few_columns;          // with factors: B's columns, if they are sooner solved one by one
   STATE real* projections;  // only with factors: see substitute.cl
+  __local struct Refinement* agreed;  // with SPARES_REGISTERS
 } System;
+
+// The same system, though no compiler can know that. It therefore works out a pass's addresses in
+// that pass, and does not keep those of all passes in registers.
+INLINE System afresh(const System* system) {
+  System same = *system;
+#if SPARES_REGISTERS
+  const int zero = opaque_zero(system->team);
+  same.team.rank += zero;
+  same.team.exchange += zero;
+  same.state.sizes += zero;
+  same.state.elements += zero;
+  same.state.steps += zero;
+  same.work.origin += zero;
+  same.a.origin += zero;
+#endif
+  return same;
+}
 
 // A batch's rows in the lanes: an odd step spreads a column over the cache, with two to spare.
 #define LANES_PITCH(n) (((n) + 2) | 1)

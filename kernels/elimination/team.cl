@@ -24,10 +24,16 @@
 #define RESTRICT  // Oclgrind cannot run it once it is inlined
 #endif
 
+// Wide elements leave a GPU few registers for judging an inverse. What a pass does not use must
+// then stay out of them: see `afresh` and `Refinement`.
+#define SPARES_REGISTERS \
+  (TEAM > 1 && LANES_HOLD == ROWS_OF_A_MATRIX && (PRECISION == 64 || COMPLEX))
+
 typedef struct {
   int rank, size;  // a team may span work-groups, which only the end of a launch synchronises
   __local part_v* exchange;
-  __local int* vote;  // one for the work-group
+  __local int* vote;           // one for the work-group
+  volatile __local int* zero;  // and this, with SPARES_REGISTERS
 } Team;
 
 INLINE void synchronise(void) {
@@ -39,6 +45,15 @@ INLINE void synchronise(void) {
 // Ends code in which members go different ways. Without a barrier of its own there, PoCL 3.1 can
 // send them all the way that the first one went.
 INLINE void rejoin(void) { synchronise(); }
+
+// A zero that no compiler can foresee.
+INLINE void clear_opaque_zero(Team team) {
+#if SPARES_REGISTERS
+  if (index_in_group() == 0) *team.zero = 0;
+  synchronise();
+#endif
+}
+INLINE int opaque_zero(Team team) { return SPARES_REGISTERS ? *team.zero : 0; }
 
 INLINE part_v sum_or_larger(bool adds, part_v x, part_v y) {
   return adds ? plus(x, y) : larger_number(x, y);

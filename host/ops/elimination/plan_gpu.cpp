@@ -15,6 +15,13 @@ Count most_held(const Target& target, Type type) {
   return target.emulates(type) ? (words == 3 ? 16 : 8) : 64 / words;
 }
 
+bool is_intel(const Target& target) { return target.facts->vendor == Vendor::intel; }
+
+// Intel's compiler needs many registers of its own to move doubles.
+bool is_tight(const Target& target, Type type) {
+  return is_intel(target) && target.real_bytes(type) == 8;
+}
+
 // How a team holds a matrix: see elimination/gpu/registers.cl.
 struct RegisterGrid {
   Count down, across, rows, segment;
@@ -38,17 +45,34 @@ Count small_local_bytes(const Target& target, Type type, const SmallClass& size)
   const Count per_row = abi::SIZE_VECTORS + abi::WORK_VECTORS + 1 + (size.is_held ? side + 1 : 0);
   const Count exchange =
       std::max(8 * (std::min<Count>(size.grid.team(), 32) + 1), 4 * (size.grid.team() + side));
-  return size.teams * (side * per_row + exchange) * target.element_bytes(type);
+  const Count refinement = words_in(target, type) > 1 ? 256 : 0;
+  return size.teams * ((side * per_row + exchange) * target.element_bytes(type) + refinement);
+}
+
+// The one-launch kernel also keeps its many arguments, which take more of narrow registers.
+Count longest_segment(const Target& target, Type type) {
+  const bool is_halved = is_complex(type)
+                             ? is_intel(target) && words_in(target, type) > 2
+                             : is_tight(target, type) && narrowest_subgroup(*target.facts) == 8;
+  return most_held(target, type) / (is_halved ? 2 : 1);
+}
+
+// That one work-item holds whole, beside the addresses of its own team.
+Count longest_row(const Target& target, Type type, bool definite) {
+  const bool is_short = is_tight(target, type) || (definite && words_in(target, type) > 1);
+  return std::min<Count>(longest_segment(target, type), is_short ? 16 : 32);
 }
 
 std::optional<SmallClass> small_class(const Target& target, Type type, Count side, bool definite) {
   // Few columns keep a step short, but a row in one work-item lets teams share a work-group.
   const Count most = most_held(target, type);
-  const Count longest_row = definite && words_in(target, type) > 1 ? 16 : 32;
-  const Count wanted =
-      side <= std::min(most, longest_row) ? side : std::max<Count>(std::min(side / 4, most / 2), 4);
+  const Count wanted = side <= longest_row(target, type, definite)
+                           ? side
+                           : std::max<Count>(std::min(side / 4, most / 2), 4);
   const Count across = std::min(side / wanted, target.group_size(512) / side);
-  if (across == 0 || side / across > most || (target.loop_limit > 0 && side > 32)) return {};
+  if (across == 0 || side / across > longest_segment(target, type) ||
+      (target.loop_limit > 0 && side > 32))
+    return {};
 
   SmallClass size{{side, across, 1, side / across}, 1, across == 1 && side <= 32};
   // Teams that hold much local memory go in small work-groups, which pack a compute unit better.
@@ -87,7 +111,8 @@ std::vector<RegisterGrid> panel_grids(const Target& target, Type type) {
   if (words_in(target, type) > 2) grids.push_back({group / 4, 4, 1, segment});
   grids.push_back({group / 2, 2, 1, segment});
   grids.push_back({group, 1, 2, segment});
-  if (segment >= 16) grids.push_back({group, 1, 8, segment / 4});
+  const Count most_rows = is_intel(target) && words_in(target, type) > 1 ? 4 : 8;
+  if (segment >= 16) grids.push_back({group, 1, most_rows, segment / 4});
   return grids;
 }
 

@@ -62,17 +62,22 @@ INLINE void unscale(const System* system, __global stored* copy, bool wanted) {
 // a block, or the copies of rows.
 KERNEL run_stages(ELIMINATION_PARAMETERS) {
   __local part_v exchange[LOCAL_EXCHANGE];
+  __local int nought;
+  __local Refinement agreed;
   const int n = a_shape.rows, item = group_index() / stages.groups,
             group = group_index() % stages.groups;
-  const System system = {{group * GROUP + index_in_group(), stages.groups * GROUP, exchange, 0},
-                         open_state(STATE_MEMORY(item), layout),
-                         n,
-                         columns_in_order(OPEN(a, item), job.first_attempt),
-                         OPEN(work, item),
-                         OPEN_LANES(b, item),
-                         OPEN_LANES(x, item),
-                         1,
-                         DEFINITE};
+  const System system = {
+      {group * GROUP + index_in_group(), stages.groups * GROUP, exchange, 0, &nought},
+      open_state(STATE_MEMORY(item), layout),
+      n,
+      columns_in_order(OPEN(a, item), job.first_attempt),
+      OPEN(work, item),
+      OPEN_LANES(b, item),
+      OPEN_LANES(x, item),
+      1,
+      DEFINITE,
+      .agreed = &agreed};
+  clear_opaque_zero(system.team);
   const Results results = OPEN_RESULTS(item);
   __global Failure* failure = (__global Failure*)(STATE_MEMORY(item) + layout.summary);
   const Matrix spare = {

@@ -27,6 +27,10 @@
 #include "elimination/gpu/cholesky_rows.cl"
 #endif
 
+// A zero that seems to change from turn to turn. Without it, a compiler works out every address
+// before the loop, and they fill the registers.
+INLINE int zero_in_turn(uint turn) { return turn / 256; }
+
 // Neighbouring members take neighbouring elements of a buffer, whichever way its matrix lies.
 INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
 
@@ -37,9 +41,9 @@ INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
   NO_UNROLL for (int line = (uint)(system)->team.rank / DOWN; line < (system)->n; line += ACROSS)
 #endif
 
-INLINE void hold_input(System* system, Matrix a) {
+INLINE void hold_input(const System* system) {
 #if HELD
-  system->input = a;
+  const Matrix a = system->input;
   const Matrix from = lies_by_rows(a) ? transposed(a) : a;
   const Grid to = lies_by_rows(a) ? flipped(system->a) : system->a;
   const int own = system->team.rank, lines = own < system->n ? system->n : 0;
@@ -49,8 +53,6 @@ INLINE void hold_input(System* system, Matrix a) {
         line < lines ? conjugate_if_v(a.conjugate, load_v(address)) : zero_v();
     address += from.col_step * PARTS;
   }
-#else
-  system->a = a;
 #endif
   synchronise();
 }
@@ -71,7 +73,8 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
   element pivot = one();
   int pivot_place = rows.row, k = 0;
   do {
-    const Step step = eliminate_column(&rows, k, n, mailbox);
+    __local Mailbox* own = mailbox + (SPARES_REGISTERS ? zero_in_turn(k) : 0);
+    const Step step = eliminate_column(&rows, k, n, own);
     if (rows.place[0] == k) pivot = step.pivot, pivot_place = step.place;
   } while (++k < n);
 
@@ -105,8 +108,8 @@ INLINE void invert_definite(const System* system) {
   NO_UNROLL for (int line = (uint)system->team.rank / DOWN; own < padded && line <= own;
                  line += ACROSS) {
     const element_v x = own < system->n ? scaled_cells(system, own, line) : zero_v();
-    set_entry_of((Square){system->work}, own, line, x);
-    if (HELD == 0 && own >= system->n) set_entry_of((Square){system->work}, line, own, x);
+    set_cells(system->work, own, line, x);
+    if (HELD == 0 && own >= system->n) set_cells(system->work, line, own, x);
   }
   synchronise();
   invert_in_tiles(system, system->work);
@@ -134,10 +137,50 @@ INLINE void write_inverse(const System* system) {
 // The teams' vectors lie side by side, which spreads them over the banks.
 #define PITCH (TEAMS * DOWN)
 
+// Where a work-item stands. Each stage finds that anew, and so keeps only its own addresses.
+typedef struct {
+  uint rank, team, item;
+} Seat;
+
+INLINE Seat seat_of_work_item(int zero) {
+  const uint index = index_in_group() + zero, team = TEAMS == 1 ? 0 : index / TEAM;
+  return (Seat){index % TEAM, team, (group_index() + zero) * TEAMS + team};
+}
+
+// A team past the end of the batch only keeps the others company.
+#define ITEM_OF(seat) min(seat.item, (uint)a_shape.batch - 1)
+
+#define OPEN_INPUT(seat) columns_in_order(OPEN(a, ITEM_OF(seat)), attempt)
+#if HELD
+#define OPEN_WORK(seat) ((Grid){grids + seat.team * DOWN * (HELD + 1), HELD + 1, 1})
+#define OPEN_A OPEN_WORK
+#else
+#define OPEN_WORK(seat) contiguous(block(OPEN(work, seat.item), 0, 0, n, n))
+#define OPEN_A OPEN_INPUT
+#endif
+
+#define OPEN_SYSTEM(seat)                                                                     \
+  ((System){                                                                                  \
+      .team = {seat.rank, TEAM, shared[seat.team].exchange, &vote, &nought},                  \
+      .state = {(__local real*)size_vectors + seat.team * DOWN,                               \
+                (__local real*)elements + seat.team * DOWN, steps + seat.team * DOWN, PITCH}, \
+      .n = n,                                                                                 \
+      .a = OPEN_A(seat),                                                                      \
+      .work = OPEN_WORK(seat),                                                                \
+      .b = OPEN_LANES(b, ITEM_OF(seat)),                                                      \
+      .x = {rows_in_order(OPEN(x, ITEM_OF(seat)), attempt)},                                  \
+      .matrices = 1,                                                                          \
+      .definite = DEFINITE,                                                                   \
+      .input = OPEN_INPUT(seat),                                                              \
+      .agreed = agreed + seat.team})
+#define START_STAGE() \
+  seat = seat_of_work_item(zero + opaque_zero(group)), system = OPEN_SYSTEM(seat)
+
 KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
   __local real4 size_vectors[(SIZE_VECTORS - !COMPLEX) * PART_PLANES * PITCH / 4];
   __local real4 elements[(WORK_VECTORS - !EMULATED) * PLANES * PITCH / 4];
-  __local int steps[PITCH], vote;
+  __local int steps[PITCH], vote, nought;
+  __local Refinement agreed[SPARES_REGISTERS ? TEAMS : 1];
   __local union {
     part_v exchange[LOCAL_EXCHANGE];
     Mailbox mailbox;
@@ -145,42 +188,35 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
 #if HELD
   __local element_v grids[PITCH * (HELD + 1)];
 #endif
-  // A team past the end of the batch only keeps the others company.
-  bool wanted = group_index() * TEAMS + (uint)index_in_group() / TEAM < a_shape.batch;
+  const Team group = {(uint)index_in_group() % TEAM, TEAM, 0, &vote, &nought};
+  clear_opaque_zero(group);
+
+  bool wanted = seat_of_work_item(0).item < a_shape.batch;
   Attempt attempt = job.first_attempt;
   do {
-    // This adds zero, but stops a compiler from filling the registers with every address at once.
-    const uint index = index_in_group() + (uint)attempt / 8;
-    const uint own = TEAMS == 1 ? 0 : index / TEAM, first = own * DOWN;
-    const uint wanted_item = group_index() * TEAMS + own;
-    const int item = min(wanted_item, (uint)a_shape.batch - 1);
-    System system = {{index % TEAM, TEAM, shared[own].exchange, &vote},
-                     {(__local real*)size_vectors + first, (__local real*)elements + first,
-                      steps + first, PITCH},
-                     a_shape.rows};
-#if HELD
-    system.a = system.work = (Grid){grids + first * (HELD + 1), HELD + 1, 1};
-#else
-    system.work = contiguous(block(OPEN(work, wanted_item), 0, 0, system.n, system.n));
-#endif
-    system.b = OPEN_LANES(b, item);
-    system.matrices = 1;
-    system.definite = DEFINITE;
-    system.x.first = rows_in_order(OPEN(x, item), attempt);
-    hold_input(&system, columns_in_order(OPEN(a, item), attempt));
+    const int zero = zero_in_turn(attempt), n = a_shape.rows + zero;
+    a_shape.col_step += zero, x_shape.col_step += zero;
+    Seat seat = seat_of_work_item(zero);
+    System system = OPEN_SYSTEM(seat);
+    hold_input(&system);
     equilibrate(&system);
+
+    START_STAGE();
 #if DEFINITE
     invert_definite(&system);
 #else
-    invert(&system, &shared[own].mailbox);
+    invert(&system, &shared[seat.team].mailbox);
 #endif
 
+    START_STAGE();
     Assessment assessment;
     probe_and_assess(&system, job.goal, attempt, wanted, &assessment);
     const bool again = wanted && wants_another_attempt(assessment, job, attempt);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // X may be where A was
+
+    START_STAGE();
     if (wanted && !again) {
-      const Results results = OPEN_RESULTS(item);
+      const Results results = OPEN_RESULTS(ITEM_OF(seat));
       write_results(&system, &results, &assessment, attempt, true);
       if (assessment.failure != no_failure) {
         fill_with_nan(&system, 0, 1, !job.keeps_input);
@@ -191,5 +227,5 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
     wanted = again;
     ++attempt;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  } while (any_team((Team){(uint)index_in_group() % TEAM, TEAM, 0, &vote}, wanted));
+  } while (any_team(group, wanted));
 }
