@@ -47,8 +47,10 @@
 // every entry at once, and spill them.
 #if EMULATED
 #define HELD_LOOP NO_UNROLL
-#else
+#elif PRECISION == 64 || COMPLEX || HELD > 16
 #define HELD_LOOP _Pragma("unroll 4")
+#else
+#define HELD_LOOP _Pragma("unroll 8")
 #endif
 
 // Real vectors. The scaled matrix is R·A·C for the diagonal ROW_SCALE and COLUMN_SCALE.
