@@ -13,9 +13,10 @@ install_current_ocloc() {
   say "unpacking the current ocloc into $current_ocloc"
   rm -rf "$current_ocloc" && mkdir -p "$current_ocloc"/{apt/lists/partial,apt/parts,root}
   echo "deb [signed-by=$keyring] $mirror sid main" >"$current_ocloc/apt/sources.list"
+  touch "$current_ocloc/apt/status" # so that apt takes no package to be installed
   local apt=(apt-get -qq -o Dir::Etc::SourceList="$current_ocloc/apt/sources.list"
     -o Dir::Etc::SourceParts="$current_ocloc/apt/parts" -o Dir::Cache="$current_ocloc/apt"
-    -o Dir::State::Lists="$current_ocloc/apt/lists" -o Dir::State::status=/dev/null)
+    -o Dir::State::Lists="$current_ocloc/apt/lists" -o Dir::State::status="$current_ocloc/apt/status")
   (
     cd "$current_ocloc/apt" && "${apt[@]}" update &&
       "${apt[@]}" download intel-ocloc libigc2 libigdfcl2 libc6 libstdc++6 libgcc-s1 zlib1g
