@@ -37,22 +37,21 @@ INLINE void write_whole_v(Matrix m, int row, int col, element_v x) {
 
 // A sum down a column. Short runs are added exactly, so that its error does not grow with m.
 typedef struct {
-  element_v run;
-  ExactSum earlier;
+  element_v run, earlier;
 } LongSum;
 
 #define RUN_LENGTH 32
 
-INLINE LongSum empty_sum(void) { return (LongSum){zero_v(), {zero_v(), zero_v()}}; }
+INLINE LongSum empty_sum(void) { return (LongSum){zero_v(), zero_v()}; }
 
+// The rounding error starts the next run, and so needs no registers of its own.
 INLINE void end_run(LongSum* sum) {
-  add_exact_product(&sum->earlier, sum->run, one_v());
-  sum->run = zero_v();
+  ExactSum total = {sum->earlier, zero_v()};
+  add_exact_product(&total, sum->run, one_v());
+  *sum = (LongSum){total.rest, total.value};
 }
 
-INLINE element total_of(LongSum sum) {
-  return sum_of_lanes(add_v(sum.earlier.value, add_v(sum.earlier.rest, sum.run)));
-}
+INLINE element total_of(LongSum sum) { return sum_of_lanes(add_v(sum.earlier, sum.run)); }
 
 INLINE int find_largest_word(Block b, Team team, int team_index) {
   bits_v largest = 0;
