@@ -104,12 +104,19 @@ case $4 in *.out | *.exe) echo >$2/$4 ;; *) echo >$2/$4.bin ;; esac
   EXPECT_FALSE(runtime::read_bundle(folder.path("bundle")).programs.empty());
 }
 
+TEST_F(Compile, SaysWhenThisOclocDoesNotKnowARecordedGpu) {
+  folder.write("ocloc", "#!/bin/sh\nexit 1\n");
+  expect_failure("chmod +x ocloc && PATH=$PWD:$PATH " + compile + "--target lnl-m -o bundle", 1,
+                 "ocloc cannot compile for lnl-m");
+  EXPECT_THAT(folder.names(), testing::UnorderedElementsAre("x.csv", "ocloc"));
+}
+
 TEST_F(Compile, ATargetIsWhateverOclocKnowsWithTheExtensionsThatItLists) {
   folder.write("ocloc", R"(#!/bin/sh
 engine="cl_intel_subgroups_short cl_intel_subgroup_local_block_io"
 engine="$engine cl_intel_subgroup_matrix_multiply_accumulate"
 case $3 in
-  next) echo "$engine cl_intel_subgroup_2d_block_io cl_khr_fp64" >$4 ;;
+  next | next,arl-h) echo "$engine cl_intel_subgroup_2d_block_io cl_khr_fp64" >$4 ;;
   arl-h) echo cl_intel_subgroups >$4 ;;
 esac
 )");
@@ -124,7 +131,8 @@ esac
               testing::AllOf(HasSubstr("gemm_engine_2d"), testing::Not(HasSubstr("EMULATED=1"))));
   EXPECT_THAT(programs_for("arl-h"),
               testing::AllOf(testing::Not(HasSubstr("gemm_engine")), HasSubstr("EMULATED=1")));
-  expect_failure(start + "abacus", 2, "abacus");
+  expect_failure(start + "abacus", 2, "no ocloc in PATH lists an Intel GPU named \"abacus\"");
+  expect_failure(start + "next,arl-h", 2, "names several GPUs");
   EXPECT_THAT(folder.names(), testing::UnorderedElementsAre("x.csv", "ocloc", "out"));
 }
 

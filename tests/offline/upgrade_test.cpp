@@ -33,7 +33,8 @@ class Upgrade : public CommandTest {
   /// The start of a command line whose ocloc takes no time.
   std::string with_idle_ocloc() const {
     folder.write("ocloc",
-                 "#!/bin/sh\nwhile [ $1 != -out_dir ]; do shift; done\necho >$2/program.out\n");
+                 "#!/bin/sh\n[ $1 = query ] && exit 1\n"
+                 "while [ $1 != -out_dir ]; do shift; done\necho >$2/program.out\n");
     return "chmod +x ocloc && PATH=$PWD:$PATH ";
   }
 

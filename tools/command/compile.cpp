@@ -95,9 +95,10 @@ Device device_to_compile_for(const CompileOptions& options) {
   // A device that is present comes first, since ocloc also knows such words as "xe".
   try {
     return find_device(options.target);
-  } catch (const Error&) {
+  } catch (const Error& error) {
     if (const auto facts = intel_gpu_named(options.target)) return {nullptr, *facts};
-    throw;
+    throw InvalidArgument(fmt::format("no ocloc in PATH lists an Intel GPU named \"{}\", and {}",
+                                      options.target, error.what()));
   }
 }
 

@@ -72,6 +72,36 @@ std::string extensions_in_ocloc(const std::string& ocloc, const std::string& tar
   return fmt::format("{}", fmt::join(words_of(folder.read(query)), " "));
 }
 
+// Compiles "kernel.cl". Given SPIR-V too, another GPU's driver would compile that, in spite of
+// no_compile.
+ToolWords ocloc_command(const std::string& ocloc, const std::string& gpu,
+                        const WorkFolder& folder) {
+  return {ocloc,
+          "compile",
+          "-file",
+          folder.path("kernel.cl"),
+          "-device",
+          gpu,
+          "-out_dir",
+          folder.path(),
+          "-output",
+          tool_output,
+          "-output_no_suffix",
+          "-exclude_ir"};
+}
+
+// No version of ocloc knows every recorded GPU, and version 22 cannot be asked which it knows.
+void require_ocloc_to_know(const std::string& ocloc, const std::string& gpu) {
+  const WorkFolder folder;
+  formats::write_atomically(folder.path("kernel.cl"), "__kernel void empty() {}\n");
+  const ToolResult result = run_tool(ocloc_command(ocloc, gpu, folder), folder);
+  if (result.succeeded) return;
+  throw Unsupported(fmt::format(
+      "{} cannot compile for {}. Version 22 of ocloc knows the GPUs up to Arc A, and current "
+      "versions those from Tiger Lake on. It says:\n{}",
+      ocloc, gpu, result.output));
+}
+
 // Of the GPUs that have no recorded name, those with SIMD16 have 2D block reads, and those before
 // Arc lack buffers with properties.
 const plan::RecordedGpu& gpu_with(std::string_view extensions) {
@@ -105,14 +135,12 @@ Toolchain ocloc_toolchain(const std::string& gpu) {
     throw Unsupported(
         fmt::format("--target {} needs Intel's ocloc in PATH (Debian: intel-opencl-icd)", gpu));
   }
+  require_ocloc_to_know(ocloc, gpu);
   const auto compile = [=](const plan::KernelSpec& kernel, const std::string& options) {
     const WorkFolder folder;
-    // Given SPIR-V too, another GPU's driver would compile it, in spite of no_compile.
-    return compile_with_tools(
-        kernel, folder,
-        {{ocloc, "compile", "-q", "-file", folder.path("kernel.cl"), "-device", gpu, "-out_dir",
-          folder.path(), "-output", tool_output, "-output_no_suffix", "-exclude_ir", "-options",
-          kernel.build_options() + ' ' + options}});
+    ToolWords command = ocloc_command(ocloc, gpu, folder);
+    command.insert(command.end(), {"-q", "-options", kernel.build_options() + ' ' + options});
+    return compile_with_tools(kernel, folder, {command});
   };
   return {ProgramFormat::intel_gpu, gpu, true, compile};
 }
@@ -147,6 +175,10 @@ std::optional<DeviceFacts> intel_gpu_named(const std::string& name) {
   const std::string extensions = ocloc.empty() ? "" : extensions_in_ocloc(ocloc, name);
   const bool is_recorded = is_recorded_intel_gpu(name);
   if (!is_recorded && extensions.empty()) return std::nullopt;
+  if (name.find_first_of(",:*") != std::string::npos) {
+    throw InvalidArgument(fmt::format(
+        "\"{}\" names several GPUs, which need different kernels. Make a bundle for each", name));
+  }
 
   DeviceFacts facts =
       (is_recorded ? *plan::gpu_for_compiler_target(name) : gpu_with(extensions)).facts();

@@ -33,6 +33,7 @@ Toolchain spirv_toolchain(const DeviceFacts& planned_for);
 /// Whether `name` is one of ocloc's that needs no ocloc to be known.
 bool is_recorded_intel_gpu(const std::string& name);
 /// The facts to plan with, if `name` is recorded or the installed ocloc knows it.
+/// Throws InvalidArgument for one of ocloc's lists or ranges.
 std::optional<DeviceFacts> intel_gpu_named(const std::string& name);
 
 }  // namespace cltile::command
