@@ -323,6 +323,12 @@ TEST_P(GpuPlans, DeepBatchesThatWouldWasteMostOfATileGoInSquares) {
   }
 }
 
+TEST_P(GpuPlans, DeepBatchesThatRunAlongKAndFillATileGoInTiles) {
+  GemmProblem problem = packed_product(Type::float32, 64, 64, 64, 100'000);
+  problem.a = problem.a.transposed();
+  EXPECT_NE(plan_gemm(target, problem).product.kernel.file(), "gemm/squares.cl");
+}
+
 TEST_P(GpuPlans, SmallAndThinProductsStillFillTheDevice) {
   for (const auto [m, n, k] : {std::array<Count, 3>{512, 512, 512},
                                {188, 188, 47750},

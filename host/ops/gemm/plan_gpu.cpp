@@ -268,7 +268,11 @@ std::optional<GemmPlan> plan_squares(const Target& target, const GemmProblem& pr
   if (tiled) {
     const Tiling& tiling = tiled->tiling;
     const double tiled_work = static_cast<double>(tiling.tiles_in_one(problem)) * tiling.work(1);
-    if (tiled_work < static_cast<double>(squares) * square_work * 3 / 4) return {};
+    // Where both operands run along k, each load touches twice the cache lines. That shows only
+    // once the products are too long for memory to limit them.
+    const auto [a_along_k, b_along_k] = layouts_of(problem);
+    const double margin = a_along_k && b_along_k && problem.k() >= 48 ? 1.25 : 0.75;
+    if (tiled_work < static_cast<double>(squares) * square_work * margin) return {};
   }
   const KernelSpec kernel = squares_kernel(target, problem.type, side);
   const Count group = kernel.group_size();
