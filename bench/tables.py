@@ -1,9 +1,11 @@
-"""tables.py COMMAND...: runs cltile_benchmarks three times, and fills docs/performance.md's tables.
+"""tables.py COMMAND...: runs a benchmark three times, and fills docs/performance.md's tables.
 
-A table lies between one of these comments and <!-- end -->:
+The command is cltile_benchmarks or against_numpy.py. A table lies between one of these
+comments and <!-- end -->:
 
     <!-- targets: REGEX -->               the targets whose job matches
     <!-- cases: REGEX; PEER; PEER -->     the cases whose name matches, beside those peers
+    <!-- jobs: REGEX -->                  the jobs of against_numpy.py whose name matches
 
 Rows that these runs did not measure stay as they are.
 """
@@ -20,7 +22,7 @@ from typing import Any
 
 RUNS = 3
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
-TABLE = re.compile(r"(<!-- (targets|cases): (.*) -->\n)((?:.*\n)*?)(<!-- end -->)")
+TABLE = re.compile(r"(<!-- (targets|cases|jobs): (.*) -->\n)((?:.*\n)*?)(<!-- end -->)")
 
 Record = dict[str, Any]
 Row = list[str]
@@ -44,7 +46,7 @@ def figure(values: Sequence[float | None]) -> str:
 
 def target_rows(runs: Sequence[Record], pattern: str) -> Iterator[Row]:
     yield ["job", "target", "cases", "mean", "worst", "runs that met it"]
-    for scores in zip(*(one["targets"] for one in runs), strict=True):
+    for scores in zip(*(one.get("targets", []) for one in runs), strict=True):
         first = scores[0]
         if first["cases"] > 0 and re.search(pattern, first["job"]):
             means, worsts = (figure([score[key] for score in scores]) for key in ("mean", "worst"))
@@ -59,7 +61,7 @@ def timing(result: Record, peer: str, key: str, scale: float = 1) -> float | Non
 
 def case_rows(runs: Sequence[Record], pattern: str, *peers: str) -> Iterator[Row]:
     yield ["job", "shape and layouts", "ms", *(f"× {peer}" for peer in peers)]
-    for results in zip(*(one["results"] for one in runs), strict=True):
+    for results in zip(*(one.get("results", []) for one in runs), strict=True):
         name = results[0]["name"]
         if re.search(pattern, name):
             operation, element, _, shape = name.split("/", 3)
@@ -71,10 +73,21 @@ def case_rows(runs: Sequence[Record], pattern: str, *peers: str) -> Iterator[Row
             ]
 
 
+def job_rows(runs: Sequence[Record], pattern: str) -> Iterator[Row]:
+    yield ["job", "n", "small, ms", "× NumPy", "large, ms", "× NumPy"]
+    for jobs in zip(*(one.get("jobs", []) for one in runs), strict=True):
+        name, (small, large) = jobs[0]["job"], jobs[0]["sizes"]
+        if re.search(pattern, name):
+            columns = zip(*(job["figures"] for job in jobs), strict=True)
+            yield [name, f"{small}, {large}", *map(figure, columns)]
+
+
 def filled(table: re.Match[str], runs: Sequence[Record]) -> str:
     opening, kind, arguments, old, closing = table.groups()
     if kind == "targets":
         header, *new = target_rows(runs, arguments)
+    elif kind == "jobs":
+        header, *new = job_rows(runs, arguments)
     else:
         header, *new = case_rows(runs, *arguments.split("; "))
     kept = [line.strip("| ").split(" | ") for line in old.strip().splitlines()[2:]]
