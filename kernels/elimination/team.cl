@@ -24,10 +24,11 @@
 #define RESTRICT  // Oclgrind cannot run it once it is inlined
 #endif
 
-// Wide elements leave a GPU few registers for judging an inverse. What a pass does not use must
-// then stay out of them: see `afresh` and `Refinement`.
-#define SPARES_REGISTERS \
-  (TEAM > 1 && LANES_HOLD == ROWS_OF_A_MATRIX && (PRECISION == 64 || COMPLEX))
+// Wide elements, and Cholesky's tiles, leave a GPU few registers for judging an inverse. What a
+// pass does not use must then stay out of them: see `afresh` and `Refinement`.
+#define SPARES_REGISTERS                         \
+  (TEAM > 1 && LANES_HOLD == ROWS_OF_A_MATRIX && \
+   (PRECISION == 64 || COMPLEX || (DEFINITE && HELD > 16)))
 
 typedef struct {
   int rank, size;  // a team may span work-groups, which only the end of a launch synchronises

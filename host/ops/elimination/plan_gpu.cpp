@@ -45,7 +45,7 @@ Count small_local_bytes(const Target& target, Type type, const SmallClass& size)
   const Count per_row = abi::SIZE_VECTORS + abi::WORK_VECTORS + 1 + (size.is_held ? side + 1 : 0);
   const Count exchange =
       std::max(8 * (std::min<Count>(size.grid.team(), 32) + 1), 4 * (size.grid.team() + side));
-  const Count refinement = words_in(target, type) > 1 ? 256 : 0;
+  const Count refinement = words_in(target, type) > 1 || side > 16 ? 256 : 0;
   return size.teams * ((side * per_row + exchange) * target.element_bytes(type) + refinement);
 }
 

@@ -22,7 +22,7 @@
 #include "elimination/inverse.cl"
 #include "elimination/results.cl"
 // NVIDIA's compiler spills longer rows.
-#define ROWS_IN_REGISTERS (HELD > 0 && HELD <= 16 && !COMPLEX && !EMULATED)
+#define ROWS_IN_REGISTERS (HELD > 0 && HELD * PRECISION <= 512 && !COMPLEX && !EMULATED)
 #if ROWS_IN_REGISTERS
 #include "elimination/gpu/cholesky_rows.cl"
 #endif
@@ -73,7 +73,7 @@ INLINE void invert(const System* system, __local Mailbox* mailbox) {
   element pivot = one();
   int pivot_place = rows.row, k = 0;
   do {
-    __local Mailbox* own = mailbox + (SPARES_REGISTERS ? zero_in_turn(k) : 0);
+    __local Mailbox* own = mailbox + (SPARES_REGISTERS && TEAMS > 1 ? zero_in_turn(k) : 0);
     const Step step = eliminate_column(&rows, k, n, own);
     if (rows.place[0] == k) pivot = step.pivot, pivot_place = step.place;
   } while (++k < n);
@@ -195,7 +195,7 @@ KERNEL eliminate_in_registers(ELIMINATION_PARAMETERS) {
   Attempt attempt = job.first_attempt;
   do {
     const int zero = zero_in_turn(attempt), n = a_shape.rows + zero;
-    a_shape.col_step += zero, x_shape.col_step += zero;
+    if (HELD) a_shape.col_step += zero, x_shape.col_step += zero;
     Seat seat = seat_of_work_item(zero);
     System system = OPEN_SYSTEM(seat);
     hold_input(&system);
