@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <optional>
 
 #include "host/runtime/event.hpp"
@@ -115,6 +116,7 @@ void Log::write(std::string_view line) noexcept {
       options_.log_callback(line);
     } else {
       fmt::print(stderr, "cltile: {}\n", line);
+      std::fflush(stderr);  // Windows buffers it when it is redirected, and a crash would lose it
     }
   });
 }

@@ -23,6 +23,12 @@ constexpr char path_separator = ';';
 constexpr const char* program_ending = ".exe";
 
 unsigned spawn_flags() { return 0; }
+
+// People quote a folder whose name has spaces, and cmd accepts that.
+std::filesystem::path folder_of(std::string entry) {
+  std::erase(entry, '"');
+  return runtime::path_of(entry);
+}
 #else
 constexpr char path_separator = ':';
 constexpr const char* program_ending = "";
@@ -33,6 +39,8 @@ unsigned spawn_flags() {
   sigaction(SIGHUP, nullptr, &hang_up);
   return hang_up.sa_handler == SIG_IGN ? UV_PROCESS_DETACHED : 0;
 }
+
+std::filesystem::path folder_of(const std::string& entry) { return runtime::path_of(entry); }
 #endif
 
 int checked(int status, std::string_view action) {
@@ -85,9 +93,9 @@ int run_to_its_end(std::span<char*> arguments, uv_file output, const char* direc
 // Windows itself would first look in the working directory, where anyone's files may lie.
 std::string find_tool(const std::string& name) {
   std::istringstream folders(runtime::environment("PATH"));
-  for (std::string folder; std::getline(folders, folder, path_separator);) {
-    std::string path =
-        (runtime::path_of(folder) / runtime::path_of(name + program_ending)).string();
+  for (std::string entry; std::getline(folders, entry, path_separator);) {
+    const std::filesystem::path folder = folder_of(entry);
+    std::string path = (folder / runtime::path_of(name + program_ending)).string();
     if (!folder.empty() && file_call(uv_fs_access, path.c_str(), X_OK) == 0) return path;
   }
   return "";
