@@ -21,8 +21,8 @@ INLINE void store_run(__local real4* run, int count, const element values[]) {
 INLINE void load_four(const __local real4* run, int first, element four[4]) {
   Planes x, y, z, w;
   UNROLL for (int p = 0; p < PLANES; ++p) {
-    const real4 quad = run[first / 4 * PLANES + p];
-    x.plane[p] = quad.x, y.plane[p] = quad.y, z.plane[p] = quad.z, w.plane[p] = quad.w;
+    const real4 held = run[first / 4 * PLANES + p];
+    x.plane[p] = held.x, y.plane[p] = held.y, z.plane[p] = held.z, w.plane[p] = held.w;
   }
   four[0] = x.whole, four[1] = y.whole, four[2] = z.whole, four[3] = w.whole;
 }
