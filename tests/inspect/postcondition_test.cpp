@@ -130,5 +130,18 @@ TEST(InversePostcondition, AcceptsOnlyTheInverseOrAllNans) {
   }
 }
 
+TEST(SingularValuesPostcondition, HoldsAtBothEndsOfTheRange) {
+  for (const Number scale : {1e-200L, 1e-161L, 1.0L, 1e200L}) {
+    const DeviceMatrix a(Type::float64, scale * HostMatrix{{3, 0}, {4, 5}});
+    const auto alarm = [&](long double square, long double other_square) {
+      const DeviceMatrix values(Type::float64, HostMatrix(2, 1));
+      return alarm_for(ops::SingularValuesPostcondition{a, values},
+                       scale * transposed({{std::sqrt(square), std::sqrt(other_square)}}));
+    };
+    EXPECT_EQ(alarm(45, 5), "") << scale;
+    EXPECT_THAT(alarm(45, 4), HasSubstr("the values have the norm")) << scale;
+  }
+}
+
 }  // namespace
 }  // namespace cltile::test

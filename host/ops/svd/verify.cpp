@@ -9,12 +9,17 @@
 namespace cltile::ops {
 namespace {
 
+// Squares would overflow or underflow where a long double is only a double.
 WideReal frobenius_norm(const Snapshot& matrix, std::size_t item) {
-  WideReal sum = 0;
+  WideReal norm = 0;
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
-    for (std::size_t j = 0; j < matrix.cols(); ++j) sum += std::norm(Wide(matrix(item, i, j)));
+    WideReal row = 0;
+    for (std::size_t j = 0; j < matrix.cols(); ++j) {
+      row = std::hypot(row, std::abs(Wide(matrix(item, i, j))));
+    }
+    norm = std::hypot(norm, row);
   }
-  return std::sqrt(sum);
+  return norm;
 }
 
 }  // namespace
