@@ -21,7 +21,7 @@ class DiskCache {
   /// Keeps to a folder of its own inside `directory`, which therefore may hold anything else.
   explicit DiskCache(const std::filesystem::path& directory,
                      std::uintmax_t most_bytes = 256 * plan::mebibyte)
-      : folder_(directory / "programs"), most_bytes_(most_bytes) {}
+      : folder_(directory / u8"programs"), most_bytes_(most_bytes) {}
 
   /// Makes the folder if it can.
   bool is_writable() const;

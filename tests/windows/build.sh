@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# build.sh WARNINGS_AS_ERRORS: builds everything for Windows, and packs the zip.
+# build.sh WARNINGS_AS_ERRORS: builds everything for Windows, and packs the zip that users get.
 source "$SOURCE/tests/windows/wine.sh"
 
 "$SOURCE/tools/windows-libraries" --tests

@@ -12,7 +12,7 @@ endfunction()
 
 add_wine_test(build build.sh ${CLTILE_WARNINGS_AS_ERRORS})
 
-foreach(suite IN ITEMS windows formats)
+foreach(suite IN ITEMS windows formats benchmark plan)
   add_wine_test(${suite} run.sh test_${suite} --gtest_filter=-*Slow*)
 endforeach()
 foreach(suite IN ITEMS core inspect invert svd symmetric)
@@ -21,7 +21,7 @@ endforeach()
 # It reaches the library through the DLL.
 add_wine_test(example run.sh example_mixed_layouts)
 
-# This system's own tests of the command, on cltile.exe. Those left out are long, or use POSIX's
+# This system's own tests of the command, on the zip. Those left out are long, or use POSIX's
 # signals, limits and paths.
 set(left_out *Slow* *RealMatrices* *.PassesEveryOperation *.WritesEveryKindOfReport
   *.AChosenMatrixNeverReplacesItsFile *.ReportsACellThatCrashes *.AnInterruptLeavesAWholeFile

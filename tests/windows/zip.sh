@@ -2,11 +2,7 @@
 # zip.sh CHECK: one check of the unpacked zip, in a Windows where nothing else is installed.
 source "$SOURCE/tests/windows/wine.sh"
 
-# No single code page holds these letters, and the last takes two units of UTF-16.
-odd='é 行列 𝑥'
-cmake -E tar xf "$windows"/cltile-*-Windows-x86_64.zip
-mv cltile-*-Windows-x86_64 "$odd zip"
-unpacked="$work/$odd zip"
+unpack_zip
 umask 022
 mkdir files && cd files
 printf '1,2\n3,4\n' >a.csv
@@ -38,14 +34,11 @@ check_contents() {
   done <imports
   expect_in "$unpacked/share/doc/cltile/licenses/clblast.txt" Apache
 
-  # The build is unoptimised, so a path that is made from a string without path_of shows.
+  # A path that is made from plain chars, without path_of, leaves this name in the object file.
   # CLI11 makes some, for options that the command does not have.
-  find "$windows"/{host,tools,bench} -name '*.obj' ! -name 'subcommand.*' -exec $mingw-nm -C {} + |
-    grep -oE 'path::path<.*' | sort -u >constructors
-  expect_in constructors 'basic_string<char8_t'
-  if grep -E '^path::path<([a-z0-9_:]*basic_string(_view)?<char,|char( const)?\*)' constructors; then
-    fail "MinGW would take this text for Latin-1"
-  fi
+  local latin_1=path10_S_convertIcE
+  expect_output subcommand.cpp.obj find "$windows"/{host,tools,bench} -name '*.obj' \
+    -exec grep -qF $latin_1 {} \; -printf '%f\n'
 
   local libraries=$SOURCE/build-tools/windows
   $mingw-gcc-posix -std=c99 -Wall -Werror "$SOURCE/examples/embedding/pkg_config/main.c" -o invert.exe \
@@ -64,6 +57,9 @@ assert run["limits"]["float_gflops"] > 0 and "cltile" in timed, run
 assert any("clblast" in name.lower() for name in timed), timed
 END
   expect_in r.html '</html>'
+  cltile bench --compare "$odd.json" "$odd.json" --html c.html >table
+  expect_in table '1.00×'
+  expect_in c.html "A is $odd.json"
 }
 
 # Every operation, each in a process of its own.
@@ -90,7 +86,7 @@ check_tools() {
 
   mkdir "../$odd tools" "../$odd temp"
   mv ocloc.exe "../$odd tools"
-  WINEPATH=$(on_drive_z "$work/$odd tools") && export WINEPATH
+  WINEPATH=$(printf '"%s"' "$(on_drive_z "$work/$odd tools")") && export WINEPATH
   # Wine sets TMP itself when it starts a program from here.
   printf '@set TMP=%%FOLDER%%\r\n@"%%PROGRAM%%" %%*\r\n' >run.bat
   cltile() {
@@ -172,19 +168,30 @@ check_replacing() {
   expect_files a.csv private.txt
 }
 
-# Wine turns SIGINT into Ctrl+C. The bundle's temporary file is open while the kernels compile.
-check_interrupt() {
-  echo old >bundle
-  POCL_KERNEL_CACHE=0 wine "$unpacked/bin/cltile.exe" compile --type float -o bundle &
-  until compgen -G '.cltile-*' >/dev/null; do
+# interrupt_at PATTERN ARGUMENT...: once such a file exists. Wine turns SIGINT into Ctrl+C.
+interrupt_at() {
+  wine "$unpacked/bin/cltile.exe" "${@:2}" &
+  until compgen -G "$1" >/dev/null; do
     kill -0 $! || fail "it ended first"
     sleep 0.1
   done
   kill -INT $!
-  if wait $!; then fail "it was not interrupted"; fi
+  wait $!
+}
+
+check_interrupt() {
+  # The bundle's temporary file is open while the kernels compile.
+  echo old >bundle
+  if POCL_KERNEL_CACHE=0 interrupt_at '.cltile-*' compile --type float -o bundle; then
+    fail "it was not interrupted"
+  fi
   wine cmd /c exit # by now Wine has closed the files
   expect_files a.csv bundle
   expect_output old cat bundle
+
+  interrupt_at t.json tune --size 128 -o t.json 2>../log
+  expect_in ../log 'run tune again'
+  expect_in t.json '"trials"'
 }
 
 "check_$1"

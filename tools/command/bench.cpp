@@ -47,7 +47,7 @@ std::string text_of_run(const formats::Source& source) {
 // PowerShell's `>` writes UTF-16.
 benchmark::Run read_run(const std::string& path) try {
   std::ifstream file;
-  if (path != "-") file.open(path, std::ios::binary);
+  if (path != "-") file.open(runtime::path_of(path), std::ios::binary);
   if (file.fail()) {
     throw formats::ContentError("cannot read: {}", std::generic_category().message(errno));
   }

@@ -171,7 +171,7 @@ void emit_sources(const CompileOptions& options, const KernelChoices& choices) {
     }
     return limits;
   });
-  formats::write_atomically((folder / "programs.json").string(), index.dump(1) + '\n');
+  formats::write_atomically((folder / u8"programs.json").string(), index.dump(1) + '\n');
   say(fmt::format("wrote the sources of {} programs to {}", index.size(), folder.string()));
 }
 

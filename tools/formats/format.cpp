@@ -14,9 +14,8 @@ std::optional<Format> format_of(const std::string& path) {
   std::ranges::replace_if(
       ascii, [](unsigned char byte) { return byte > 127; }, '_');
   std::filesystem::path name = runtime::path_of(ascii);
-  if (name.extension() == ".gz" || name.extension() == ".bz2" || name.extension() == ".xz") {
-    name.replace_extension();
-  }
+  const std::string packing = name.extension().string();
+  if (packing == ".gz" || packing == ".bz2" || packing == ".xz") name.replace_extension();
   const std::string extension = name.extension().string();
   if (extension.empty() || extension == ".txt") return Format::text;
   if (extension == ".csv") return Format::csv;

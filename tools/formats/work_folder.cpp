@@ -14,7 +14,7 @@ namespace cltile::formats {
 
 WorkFolder::WorkFolder() {
   path_ = make_temporary([] {
-    const std::string name = (std::filesystem::temp_directory_path() / "cltile-XXXXXX").string();
+    const std::string name = (std::filesystem::temp_directory_path() / u8"cltile-XXXXXX").string();
     uv_fs_t request;
     const int status = uv_fs_mkdtemp(nullptr, &request, name.c_str(), nullptr);
     const std::unique_ptr<uv_fs_t, void (*)(uv_fs_t*)> owner(&request, uv_fs_req_cleanup);
