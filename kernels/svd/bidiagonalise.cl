@@ -226,6 +226,15 @@ INLINE void pass(Block b, Team team, int first_team, int team_index, int k) {
   }
 }
 
+INLINE Block shifted(Block b, int offset) {
+  b.a.origin += offset;
+  b.long_vectors.origin += offset;
+  b.vectors.origin += offset;
+  b.top_rows.origin += offset;
+  b.sum_space += offset;
+  return b;
+}
+
 KERNEL bidiagonalise(BIDIAGONALISE_PARAMETERS) {
   __local element sum_space[TOGETHER * SUM_SPACE];
   __local int largest;
@@ -261,11 +270,15 @@ KERNEL bidiagonalise(BIDIAGONALISE_PARAMETERS) {
   synchronise();
   for (int phase = max(phases.first, (int)SVD_REFLECT); phase <= phases.last; ++phase) {
     const int k = (phase - SVD_REFLECT) / 2;
+    // A GPU's compiler would work out every phase's addresses before this loop, and spill them.
+    // It cannot know that a count of teams is never negative.
+    const int opaque_zero = GROUP > 1 ? phase & (phases.teams >> 31) : 0;
+    const Block own = shifted(b, opaque_zero);
     if (phase % 2 == SVD_REFLECT % 2) {
-      if (k > 0 && !b.is_qr) reflect_row(b, k - 1);
-      reflect_column(b, k);
+      if (k > 0 && !b.is_qr) reflect_row(own, k - 1);
+      reflect_column(own, k);
     } else {
-      pass(b, team, first_team, team_index, k);
+      pass(own, team, first_team, team_index, k);
     }
   }
 }
