@@ -30,7 +30,7 @@ enum class Kernels {
 CLTILE_API std::string_view name_of(Kernels kernels);
 
 /// An option left at its default takes the value of the environment variable named beside it.
-struct ContextOptions {
+struct CLTILE_ABI ContextOptions {
   /// CLTILE_DEVICE: an index or part of a name, for a context made without a queue.
   std::string device{};
   /// CLTILE_KERNELS: forces a family, and is an error where the device cannot run it.

@@ -22,7 +22,7 @@ struct FormatClaims {
   unsigned vector_width = 0;  ///< elements in a native vector
 };
 
-struct DeviceFacts {
+struct CLTILE_ABI DeviceFacts {
   std::string name;
   std::string platform;
   std::string driver;   ///< the driver's version
@@ -44,7 +44,7 @@ struct DeviceFacts {
   bool block_io_2d = false;              ///< Intel's 2D block reads
 };
 
-struct Device {
+struct CLTILE_ABI Device {
   cl_device_id id = nullptr;
   DeviceFacts facts;
 };

@@ -39,7 +39,7 @@ def statements(header: Path) -> Iterator[tuple[str, str]]:
             statement += token
             parentheses += {"(": 1, ")": -1}.get(token, 0)
         else:
-            words, statement = " ".join(statement.replace("CLTILE_API", "").split()), ""
+            words, statement = " ".join(re.sub("CLTILE_A[BP]I", "", statement).split()), ""
             opened = re.match(r"(?:template <.*?> )?(?:class|struct|namespace) (\w+)|extern", words)
             if token.endswith(":"):
                 hidden[-1] = token != "public:"

@@ -11,7 +11,11 @@ names() {
 [[ $(readelf --dynamic "$1") == *'soname: [libcltile.so.0.1]'* ]] ||
   fail "C programs that were linked with release 0.1.0 would not load this library"
 
-nm --dynamic --defined-only --demangle "$1" | names >exported
+symbols=$(nm --dynamic --defined-only --demangle "$1")
+[[ $symbols != *'cltile::ContextOptions const&'* && $symbols != *'cltile::devices()'* ]] ||
+  fail "C++ programs that were linked with release 0.1.0 would pass this library their old structs"
+
+names <<<"$symbols" >exported
 cat "$SOURCE"/include/cltile/{*.h*,c/*.h} | sed 's://.*::' | tr '\n' ' ' >headers
 grep -q '^cltile::gemm$' exported || fail "nm's output was not understood"
 

@@ -12,4 +12,13 @@
 #define CLTILE_API __attribute__((visibility("default")))
 #endif
 
+/* Marks the C++ structs through which every program starts. The tag enters the symbols of the
+   functions that use them, and changes with any C++ layout. So a C++ program of an earlier release
+   stops at a missing symbol instead of misreading memory, while C programs keep running. */
+#if defined(__GNUC__)
+#define CLTILE_ABI __attribute__((abi_tag("v2")))
+#else
+#define CLTILE_ABI
+#endif
+
 #endif
