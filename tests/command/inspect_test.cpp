@@ -63,6 +63,13 @@ TEST_F(CheckCommand, FailsWithTheReasonWhereKernelsCannotBeBuilt) {
                     HasSubstr("0 passed and 1 failed")));
 }
 
+TEST_F(CheckCommand, TakesEveryOperationInFloatBeforeAnotherType) {
+  const Outcome outcome =
+      run("CLTILE_NO_COMPILE=1 cltile check --type half,float --operation rank1,add "
+          "--kernels local --jobs 1");
+  EXPECT_THAT(outcome.err, ContainsRegex("rank1 float.*add float.*rank1 half.*add half"));
+}
+
 TEST_F(CheckCommand, OneProcessGivesTheSameTable) {
   const auto table = [&](const std::string& jobs) {
     const std::string out = output_of(

@@ -106,8 +106,10 @@ std::vector<CheckCell> cells_for(const CheckArguments& arguments, const Context&
     }
   }
   if (cells.empty()) throw UsageError("check: these options leave nothing to check");
-  std::stable_partition(cells.begin(), cells.end(),
-                        [&](const CheckCell& cell) { return cell.family == context.kernels(); });
+  // What matters most comes first, in case time runs out: every operation in float, then in double.
+  std::ranges::stable_sort(cells, {}, [&](const CheckCell& cell) {
+    return std::pair(cell.family != context.kernels(), cell.type);
+  });
   return cells;
 }
 

@@ -92,6 +92,7 @@ ExitStatus run_report(const ReportArguments& arguments) {
   say(fmt::format("checks: {} passed, {} failed, {} not run; cases: {} of {} timed",
                   count(State::passed), count(State::failed), count(State::not_run),
                   runner.run().results.size(), runner.cases().size()));
+  if (count(State::not_run) > 0) say("time ran out in the check; --time-limit 0 runs all of it");
   if (path != "-") say(fmt::format("wrote {}, with no user or host name; nothing was sent", path));
   return count(State::failed) > 0 || runner.run().cltile_failed() ? ExitStatus::failed
                                                                   : ExitStatus::done;
