@@ -17,11 +17,6 @@ Count most_held(const Target& target, Type type) {
 
 bool is_intel(const Target& target) { return target.facts->vendor == Vendor::intel; }
 
-// Intel's compiler needs many registers of its own to move doubles.
-bool is_tight(const Target& target, Type type) {
-  return is_intel(target) && target.real_bytes(type) == 8;
-}
-
 // How a team holds a matrix: see elimination/gpu/registers.cl.
 struct RegisterGrid {
   Count down, across, rows, segment;
@@ -49,30 +44,29 @@ Count small_local_bytes(const Target& target, Type type, const SmallClass& size)
   return size.teams * ((side * per_row + exchange) * target.element_bytes(type) + refinement);
 }
 
-// The one-launch kernel also keeps its many arguments, which take more of narrow registers.
-Count longest_segment(const Target& target, Type type) {
-  const bool is_halved = is_complex(type)
-                             ? is_intel(target) && words_in(target, type) > 2
-                             : is_tight(target, type) && narrowest_subgroup(*target.facts) == 8;
-  return most_held(target, type) / (is_halved ? 2 : 1);
+// The longest row that one work-item holds whole. Intel's compiler needs many registers of its own
+// to move wide elements.
+Count longest_row(const Target& target, Type type, bool definite) {
+  const bool is_halved =
+      is_intel(target) && (target.real_bytes(type) == 8 || words_in(target, type) > 4);
+  return std::min<Count>(most_held(target, type) / (is_halved ? 2 : 1),
+                         definite && words_in(target, type) > 1 ? 16 : 32);
 }
 
-// That one work-item holds whole, beside the addresses of its own team.
-Count longest_row(const Target& target, Type type, bool definite) {
-  const bool is_short = is_tight(target, type) || (definite && words_in(target, type) > 1);
-  return std::min<Count>(longest_segment(target, type), is_short ? 16 : 32);
+// The same for a piece of a row. The kernel's arguments take more registers where those are narrow.
+Count longest_segment(const Target& target, Type type) {
+  const Count words = words_in(target, type);
+  const bool is_halved = words >= 4 || (words == 2 && narrowest_subgroup(*target.facts) == 8);
+  return most_held(target, type) / (is_intel(target) && is_halved ? 2 : 1);
 }
 
 std::optional<SmallClass> small_class(const Target& target, Type type, Count side, bool definite) {
   // Few columns keep a step short, but a row in one work-item lets teams share a work-group.
-  const Count most = most_held(target, type);
-  const Count wanted = side <= longest_row(target, type, definite)
-                           ? side
-                           : std::max<Count>(std::min(side / 4, most / 2), 4);
+  const bool is_whole = side <= longest_row(target, type, definite);
+  const Count most = is_whole ? side : longest_segment(target, type);
+  const Count wanted = is_whole ? side : std::max<Count>(std::min(side / 4, most / 2), 4);
   const Count across = std::min(side / wanted, target.group_size(512) / side);
-  if (across == 0 || side / across > longest_segment(target, type) ||
-      (target.loop_limit > 0 && side > 32))
-    return {};
+  if (across == 0 || side / across > most || (target.loop_limit > 0 && side > 32)) return {};
 
   SmallClass size{{side, across, 1, side / across}, 1, across == 1 && side <= 32};
   // Teams that hold much local memory go in small work-groups, which pack a compute unit better.
