@@ -177,5 +177,5 @@ SUBGROUP_KERNEL gemm_engine_local(GEMM_PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
     multiply_panels(&a, a_panels[turn] + a_start, &b, b_panels[turn] + b_start, sums);
   }
-  finish_block(&product, own, sums);
+  finish_block(&product, block_in(place), sums);  // to keep `own` until here would spill
 }
