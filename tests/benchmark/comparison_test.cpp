@@ -86,14 +86,14 @@ TEST(Comparison, SaysWhenNothingIsInCommon) {
 }
 
 TEST(Comparison, KeepsAFilesTextAsText) {
-  auto run = made_up_run("<b>\x1b[2J");
-  run.facts = {{"<b>", "<b>"}, {"Driver", "<b>"}};
-  run.warnings = {"<b>\x1b"};
-  run.results[0].job.kind = run.results[1].job.layouts = "=<b>";
-  run.results[0].timings[1].peer = "=<b>\x1b";
-  const std::vector<NamedRun> runs{{"<b>", run}, {"<b>", run}};
+  auto run = made_up_run("<u>\x1b[2J");
+  run.facts = {{"<u>", "<u>"}, {"Driver", "<u>"}};
+  run.warnings = {"<u>\x1b"};
+  run.results[0].job.kind = run.results[1].job.layouts = "=<u>";
+  run.results[0].timings[1].peer = "=<u>\x1b";
+  const std::vector<NamedRun> runs{{"<u>", run}, {"<u>", run}};
   for (const Page& page : {comparison_page(runs), page_of(run)}) {
-    EXPECT_THAT(as_html(page), testing::Not(ContainsRegex("<b>[^0-9]")));  // a figure is bold
+    EXPECT_THAT(as_html(page), testing::Not(HasSubstr("<u>")));
   }
   EXPECT_THAT(comparison_text(runs) + as_text(run), testing::Not(HasSubstr("\x1b")));
   EXPECT_THAT(as_csv(run), testing::Not(HasSubstr(",=")));

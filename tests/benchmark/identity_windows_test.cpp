@@ -22,7 +22,7 @@ TEST(WindowsIdentity, HidesEverySpellingOfTheUsersFolder) {
   };
   EXPECT_EQ(hidden(home + "\\k.cl"), "[home]\\k.cl");
   EXPECT_EQ(hidden(short_home + std::string("\\k.cl")), "[home]\\k.cl");
-  EXPECT_EQ(hidden("C:/Users/Alice Smithson/asmith.cl"), "C:/Users/[user]/[user].cl");
+  EXPECT_EQ(hidden("Users/Alice Smithson/asmith.cl"), "Users/[user]/[user].cl");
   EXPECT_EQ(hidden(std::filesystem::path(short_home).filename().string()), "[user]");
 }
 

@@ -15,6 +15,7 @@
 namespace cltile::benchmark {
 namespace {
 
+using testing::AnyOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
@@ -67,18 +68,19 @@ TEST(Reports, HideTheNamesOfUserAndHost) {
   auto run = made_up_run("al's GPU");
   run.facts = {{"System", "Linux 6.1-al-laptop"}};
   run.results[0].timings[1] = {.peer = names::clblast, .failure = "/srv/a b/k.cl"};
-  EXPECT_THAT(as_json(anonymous(run, identity)), Not(ContainsRegex("al'|laptop|srv")));
+  EXPECT_THAT(as_json(anonymous(run, identity)),
+              Not(AnyOf(HasSubstr("al'"), HasSubstr("laptop"), HasSubstr("srv"))));
 }
 
 TEST(Reports, KeepADriversTextAsText) {
-  auto run = made_up_run("=1+1,\"<b>&\xff");
-  run.facts = {{"Driver", "<b>"}};
-  run.results[0].timings[1] = {.peer = names::clblast, .failure = "-<b>"};
-  EXPECT_THAT(as_html(page_of(run)), HasSubstr("=1+1,&quot;&lt;b&gt;&amp;"));
-  EXPECT_THAT(as_html(page_of(run)), Not(ContainsRegex("<b>[^0-9]")));
-  EXPECT_THAT(as_csv(run), HasSubstr("\n\"'=1+1,\"\"<b>&\xff\",gemm,"));
-  EXPECT_THAT(as_csv(run), HasSubstr(",CLBlast,,,,\"'-<b>\",\n"));
-  EXPECT_EQ(nlohmann::json::parse(as_json(run))["device"], "=1+1,\"<b>&\uFFFD");
+  auto run = made_up_run("=1+1,\"<u>&\xff");
+  run.facts = {{"Driver", "<u>"}};
+  run.results[0].timings[1] = {.peer = names::clblast, .failure = "-<u>"};
+  EXPECT_THAT(as_html(page_of(run)), HasSubstr("=1+1,&quot;&lt;u&gt;&amp;"));
+  EXPECT_THAT(as_html(page_of(run)), Not(HasSubstr("<u>")));
+  EXPECT_THAT(as_csv(run), HasSubstr("\n\"'=1+1,\"\"<u>&\xff\",gemm,"));
+  EXPECT_THAT(as_csv(run), HasSubstr(",CLBlast,,,,\"'-<u>\",\n"));
+  EXPECT_EQ(nlohmann::json::parse(as_json(run))["device"], "=1+1,\"<u>&\uFFFD");
 }
 
 TEST(Reports, ShowOnlyValidTextWithoutControlCharacters) {
@@ -91,7 +93,8 @@ TEST(Reports, ShowOnlyValidTextWithoutControlCharacters) {
 TEST(Reports, DrawARunWithNoResults) {
   const benchmark::Run run{.device = "Example", .skipped = 4};
   EXPECT_THAT(as_html(page_of(run)), HasSubstr("past the time limit"));
-  EXPECT_THAT(as_svg(chart_named("gemm/float", run)), Not(ContainsRegex("nan|inf")));
+  EXPECT_THAT(as_svg(chart_named("gemm/float", run)),
+              Not(AnyOf(HasSubstr("nan"), HasSubstr("inf"))));
 }
 
 TEST(Scores, NeedBothTheMeanAndTheWorstCase) {
