@@ -18,6 +18,8 @@ endforeach()
 foreach(suite IN ITEMS core inspect invert svd symmetric)
   add_wine_test(${suite} run.sh test_${suite} --gtest_filter=*Edge*:FromC.Each*-*Slow*)
 endforeach()
+# These compute in double too.
+add_wine_test(double run.sh test_inspect --gtest_filter=*Postcondition.*)
 # It reaches the library through the DLL.
 add_wine_test(example run.sh example_mixed_layouts)
 
