@@ -1,7 +1,9 @@
 // The work-items that share a matrix, and the sums and maxima that they take together.
 //
-//   TEAM  its work-items in one work-group: 1 on a CPU
-//   HELD  as in system.cl
+//   TEAM              its work-items in one work-group: 1 on a CPU
+//   HELD              as in system.cl
+//   SPARES_REGISTERS  1 to keep what a pass does not use out of a GPU's registers, at the cost of a
+//                     few loads and barriers: see `afresh` and `Refinement`
 //
 // Every team of a work-group must reach each of these functions together. Loops that hold a
 // barrier are written with `do`, because PoCL copies all the code after a barrier that may be
@@ -24,11 +26,9 @@
 #define RESTRICT  // Oclgrind cannot run it once it is inlined
 #endif
 
-// Wide elements, and Cholesky's tiles, leave a GPU few registers for judging an inverse. What a
-// pass does not use must then stay out of them: see `afresh` and `Refinement`.
-#define SPARES_REGISTERS                         \
-  (TEAM > 1 && LANES_HOLD == ROWS_OF_A_MATRIX && \
-   (PRECISION == 64 || COMPLEX || (DEFINITE && HELD > 16)))
+#ifndef SPARES_REGISTERS
+#define SPARES_REGISTERS 0
+#endif
 
 typedef struct {
   int rank, size;  // a team may span work-groups, which only the end of a launch synchronises

@@ -40,7 +40,7 @@ Count small_local_bytes(const Target& target, Type type, const SmallClass& size)
   const Count per_row = abi::SIZE_VECTORS + abi::WORK_VECTORS + 1 + (size.is_held ? side + 1 : 0);
   const Count exchange =
       std::max(8 * (std::min<Count>(size.grid.team(), 32) + 1), 4 * (size.grid.team() + side));
-  const Count refinement = words_in(target, type) > 1 || side > 16 ? 256 : 0;
+  const Count refinement = words_in(target, type) > 1 || side >= 16 ? 256 : 0;
   return size.teams * ((side * per_row + exchange) * target.element_bytes(type) + refinement);
 }
 
@@ -89,11 +89,16 @@ KernelSpec small_kernel(Target target, Type type, const SmallClass& size, bool d
                         words_in(target, type) == 1 && side <= lanes &&
                         side * size.teams % lanes == 0;
   if (shuffles) target.simd = lanes;
+  // Without this, Intel's compilers spill all wide elements, and these two kinds of float kernel.
+  const bool spares = words_in(target, type) > 1 || (shuffles && side == 16) ||
+                      (definite && size.is_held && side == 32);
   const KernelSpec kernel =
       elimination_kernel(target, type, "elimination/gpu/small.cl", "eliminate_in_registers", 1,
                          size.grid.team() * size.teams);
   return size.grid.applied_to(definite_if(definite, kernel))
-      .with({{"HELD", size.is_held ? side : 0}, {"SHUFFLES", shuffles}});
+      .with({{"HELD", size.is_held ? side : 0},
+             {"SHUFFLES", shuffles},
+             {"SPARES_REGISTERS", spares}});
 }
 
 // From the shortest and widest to the tallest and narrowest.
@@ -139,7 +144,7 @@ KernelSpec pivot_rows_kernel(const Target& target, Type type, bool definite) {
 KernelSpec stages_kernel(const Target& target, Type type, bool definite) {
   return definite_if(definite, elimination_kernel(target, type, "elimination/gpu/large.cl",
                                                   "run_stages", 1, target.group_size(256)))
-      .with({{"CREW", target.group_size(16)}});
+      .with({{"CREW", target.group_size(16)}, {"SPARES_REGISTERS", words_in(target, type) > 1}});
 }
 
 Count gpu_substitution_width(const Target& target, Type type) {

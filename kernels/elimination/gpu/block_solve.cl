@@ -48,9 +48,10 @@ INLINE void substitute(Matrix factors, bool upper, int chunks, int own, bool wan
                        element values[CHUNK], __local real4* strip,
                        __local element (*solved)[SPAN]) {
   const int lane = index_in_group() % SPAN;
-  const __local real4* own_rows = strip + own * CHUNK * QUADS(CHUNK);
   int chunk = 0;
   do {
+    const __local real4* own_rows =
+        strip + (own + (PLANES > 4 ? zero_in_turn(chunk) : 0)) * CHUNK * QUADS(CHUNK);
     element diagonal;
     load_strip(factors, upper, chunks * CHUNK, chunk * CHUNK, strip);
     barrier(CLK_LOCAL_MEM_FENCE);

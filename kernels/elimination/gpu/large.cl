@@ -1,7 +1,7 @@
 // The stages around the blocked elimination of large matrices on a GPU: see elimination/stages.cl.
 // A launch runs one stage, and `groups` work-groups form each matrix's team.
 //
-// The -D options are those of passes.cl, numbers.cl, results.cl and common/element.cl.
+// The -D options are those of team.cl, passes.cl, numbers.cl, results.cl and common/element.cl.
 
 #define LANES_HOLD ROWS_OF_A_MATRIX
 #define STATE __global

@@ -5,6 +5,10 @@
 
 typedef JOIN(REAL, 4) real4;
 
+// A zero that seems to change from turn to turn. Without it, a compiler works out every address
+// before the loop, and they fill the registers.
+INLINE int zero_in_turn(uint turn) { return turn / 256; }
+
 #define QUADS(count) ((count)*PLANES / 4)
 
 // `count` is a constant, and a multiple of 4.

@@ -4,8 +4,8 @@
 //   HELD  DOWN if A and then its inverse are held in local memory, and 0 if they lie in global
 //   memory
 //
-// The matrix has at most DOWN rows. The other -D options are those of registers.cl, numbers.cl,
-// results.cl and common/element.cl.
+// The matrix has at most DOWN rows. The other -D options are those of registers.cl, team.cl,
+// numbers.cl, results.cl and common/element.cl.
 
 #define LANES_HOLD ROWS_OF_A_MATRIX
 #define STATE __local
@@ -26,10 +26,6 @@
 #if ROWS_IN_REGISTERS
 #include "elimination/gpu/cholesky_rows.cl"
 #endif
-
-// A zero that seems to change from turn to turn. Without it, a compiler works out every address
-// before the loop, and they fill the registers.
-INLINE int zero_in_turn(uint turn) { return turn / 256; }
 
 // Neighbouring members take neighbouring elements of a buffer, whichever way its matrix lies.
 INLINE bool lies_by_rows(Matrix m) { return abs(m.col_step) == 1; }
