@@ -168,7 +168,8 @@ class SimulatedSolver : public Simulated {
     const HostMatrix values = regular_matrix(n);
     const DeviceMatrix x = place(values, false, batch);
     invert_batch(context, place(values, true, batch), x, options);
-    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(values)), 1e-4) << n;
+    for (const HostMatrix& each : x.read_batch())
+      EXPECT_LT(relative_error(each, inverse_of(values)), 1e-4) << n;
   }
 
   void expect_solution(const HostMatrix& a, std::size_t sides, std::size_t batch = 1) {
@@ -176,7 +177,8 @@ class SimulatedSolver : public Simulated {
     const DeviceMatrix x = place(b, false, batch);
     const DeviceMatrix signs(type, HostMatrix(batch, 1), {}, context);
     solve(context, place(a, true, batch), place(b, true, batch), x, {.det_sign = signs});
-    EXPECT_LT(relative_error(x.read_batch().back(), inverse_of(a) * b), 1e-4) << a.rows();
+    for (const HostMatrix& each : x.read_batch())
+      EXPECT_LT(relative_error(each, inverse_of(a) * b), 1e-4) << a.rows();
   }
 };
 
