@@ -68,7 +68,9 @@ std::optional<SmallClass> small_class(const Target& target, Type type, Count sid
   const Count across = std::min(side / wanted, target.group_size(512) / side);
   if (across == 0 || side / across > most || (target.loop_limit > 0 && side > 32)) return {};
 
-  SmallClass size{{side, across, 1, side / across}, 1, across == 1 && side <= 32};
+  // Intel's compiler spills where the widest elements are held in local memory.
+  const bool is_held = across == 1 && side <= 32 && words_in(target, type) <= 4;
+  SmallClass size{{side, across, 1, side / across}, 1, is_held};
   // Teams that hold much local memory go in small work-groups, which pack a compute unit better.
   if (across == 1) size.teams = std::max<Count>(target.group_size(side < 32 ? 128 : 64) / side, 1);
   const auto available = static_cast<Count>(target.facts->local_memory);
@@ -89,8 +91,8 @@ KernelSpec small_kernel(Target target, Type type, const SmallClass& size, bool d
                         words_in(target, type) == 1 && side <= lanes &&
                         side * size.teams % lanes == 0;
   if (shuffles) target.simd = lanes;
-  // Without this, Intel's compilers spill all wide elements, and these two kinds of float kernel.
-  const bool spares = words_in(target, type) > 1 || (shuffles && side == 16) ||
+  // Without this, Intel's compilers spill all wide elements, and float at these sides.
+  const bool spares = words_in(target, type) > 1 || (is_intel(target) && side == 16) ||
                       (definite && size.is_held && side == 32);
   const KernelSpec kernel =
       elimination_kernel(target, type, "elimination/gpu/small.cl", "eliminate_in_registers", 1,
