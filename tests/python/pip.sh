@@ -19,7 +19,7 @@ from-git/bin/pip install --quiet "git+file://$work/repository" pyopencl pytest
 from-wheel/bin/pip wheel --quiet --no-deps --wheel-dir wheels ./repository
 from-wheel/bin/pip install --quiet wheels/cltile-*.whl
 mkdir checks
-mv repository/{tests,docs} checks
+mv repository/{tests,docs,examples} checks
 rm -rf repository
 
 # The whole suite, with the newest NumPy and PyOpenCL.
