@@ -89,8 +89,9 @@ TEST_P(HonestReport, FromPerfectConditionToPastSingular) {
 
 TEST_P(HonestReport, OfABlockedInversion) {
   const std::size_t n = first_blocked_size(GetParam().type, GetParam().context());
-  const HostMatrix model = conditioned_matrix(random, type(), n, 0.03 / GetParam().roundoff());
-  for (const int reach : {0, 2, 25}) check({model}, reach);
+  // Several matrices, since the true error of any one can be tiny by luck.
+  for (const int reach : {0, 0, 2, 25, 25})
+    check({conditioned_matrix(random, type(), n, 0.03 / GetParam().roundoff())}, reach);
   EXPECT_LE(typical_ratio(), 100);
 }
 
