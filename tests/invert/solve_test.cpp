@@ -35,8 +35,8 @@ class Solve : public testing::TestWithParam<Type> {
       EXPECT_LE(backward_error(matrices[item], right_sides[item], solutions[item]),
                 (4 + static_cast<double>(n) / 16) * epsilon(type));
       const HostMatrix inverse = inverse_of(matrices[item]);
-      EXPECT_GE(reports[item].error,
-                relative_error(solutions[item], inverse * right_sides[item]) / 10);
+      const HostMatrix exact = true_solution(matrices[item], inverse, right_sides[item]);
+      EXPECT_GE(reports[item].error, relative_error(solutions[item], exact) / 10);
       EXPECT_THAT(reports[item].rcond * norm(matrices[item]) * norm(inverse),
                   testing::AllOf(testing::Gt(0.9), testing::Lt(3)));
     }
