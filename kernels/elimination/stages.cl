@@ -114,8 +114,10 @@ INLINE void run_stage(EliminationStage stage, const System* system, const Result
     balance(system);
   } else if (stage == stage_choose) {
     choose_scales(system);
+    rejoin();
   } else if (stage == stage_load) {
     load_scaled(system);
+    rejoin();
   } else if (DEFINITE && stage == stage_mirror) {
     mirror(system->team, system->work);
   } else if (stage == stage_draw) {
