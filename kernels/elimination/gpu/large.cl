@@ -63,7 +63,7 @@ INLINE void unscale(const System* system, __global stored* copy, bool wanted) {
 KERNEL run_stages(ELIMINATION_PARAMETERS) {
   __local part_v exchange[LOCAL_EXCHANGE];
   __local int nought;
-  __local Refinement agreed;
+  __local Refinement agreed[1];  // an array, since Mesa 22 crashes on an offset from a lone struct
   const int n = a_shape.rows, item = group_index() / stages.groups,
             group = group_index() % stages.groups;
   const System system = {
@@ -76,7 +76,7 @@ KERNEL run_stages(ELIMINATION_PARAMETERS) {
       OPEN_LANES(x, item),
       1,
       DEFINITE,
-      .agreed = &agreed};
+      .agreed = agreed};
   clear_opaque_zero(system.team);
   const Results results = OPEN_RESULTS(item);
   __global Failure* failure = (__global Failure*)(STATE_MEMORY(item) + layout.summary);
