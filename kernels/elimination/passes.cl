@@ -23,7 +23,8 @@ typedef enum {
 
 // A matrix counts as symmetric while no entry of Â - Âᴴ is larger than this, which leaves room for
 // the rounding of the products that a covariance comes from. A line with one gets an infinite sum.
-#define SYMMETRY_TOLERANCE (256 * ROUNDOFF)
+// An emulated product is sure of fewer bits than ROUNDOFF, which is what it typically has.
+#define SYMMETRY_TOLERANCE (256 * (EMULATED ? 0x1p-44f : ROUNDOFF))
 
 // x·first·second, for two scales of A. Those of a definite matrix have a product that is in range.
 INLINE element_v with_scales(element_v x, part_v first, part_v second) {
