@@ -120,7 +120,10 @@ TEST_P(Reports, TheUnitOfARowOrColumnChangesNothing) {
       const HostMatrix inverse =
           true_solution(a, scaled(inverse_of(model), cols, rows), identity(n));
       expect_solution(a, random_matrix(random, GetParam(), n, 1), 20'000, inverse);
-      expect_solution(a, a * HostMatrix(n, 1, 1), 20'000, inverse);
+      // In this b, a large column leaves the others only 19 of an emulated residual's 72 bits.
+      const bool drowns = line < n && !is_float() && shared_context().emulates_double();
+      expect_solution(a, a * HostMatrix(n, 1, 1), drowns ? 1e-4 / epsilon(GetParam()) : 20'000,
+                      inverse);
       for (const Setting setting : settings) {
         EXPECT_LE(relative_error(inverted(a, setting).x, in_corner(inverse, setting.n)),
                   30 * epsilon(GetParam()))
