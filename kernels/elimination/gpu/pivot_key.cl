@@ -4,7 +4,8 @@
 #include "common/element.cl"
 
 // The leading bits of the entry's size, and then its place in the bits of `mask`, which exceeds
-// every place. Sizes that tie go to the upper row. No key is zero.
+// every place. Sizes that tie go to the upper row. Places count down from mask - 1: from `mask`,
+// reading one back is a complement, which Intel's CPU runtime 2026.2 gets wrong with AVX-512.
 INLINE uint pivot_key(element entry, int place, uint mask) {
   const part size = magnitude(entry);
 #if EMULATED
@@ -15,10 +16,10 @@ INLINE uint pivot_key(element entry, int place, uint mask) {
 #else
   const uint bits = as_uint(size) << 1;
 #endif
-  return (bits & ~mask) | (mask - place);
+  return (bits & ~mask) | (mask - 1 - place);
 }
 
-INLINE int place_in_key(uint key, uint mask) { return mask - (key & mask); }
+INLINE int place_in_key(uint key, uint mask) { return mask - 1 - (key & mask); }
 
 INLINE uint largest_key(const __local uint4* keys, int count) {
   uint4 best = keys[0];
