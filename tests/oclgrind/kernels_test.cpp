@@ -256,8 +256,6 @@ TEST_P(SimulatedSolver, SingularValues) {
     for (const Number element : a) squares += std::norm(element);
     long double found = 0;
     for (const double value : singular_values(context, place(a, true))) found += value * value;
-    // Oclgrind 21.10 widens a true lane of a vector comparison to 255, which spoils a CPU's counts.
-    if (context.kernels() == Kernels::cpu) continue;
     EXPECT_NEAR(static_cast<double>(found / squares), 1, 1e-5);
   }
   EXPECT_TRUE(built.contains("svd/bidiagonalise.cl") && built.contains("svd/bisect.cl"));

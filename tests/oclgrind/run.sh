@@ -27,9 +27,10 @@ expect_report() {
   grep -q "$2" "$log" || { echo "Oclgrind missed the planted fault $1" && exit 1; }
 }
 
-# Oclgrind 21.10 gets the negation of a vector comparison wrong, once inlining has made one.
+# Oclgrind 21.10 takes a true lane of a vector comparison as 255, which spoils the optimiser's uses
+# of it. Inlining without the optimiser leaves an intrinsic that Oclgrind lacks.
 cpu_solvers='*SimulatedSolver.*/cpu_*'
 expect_silence "-Planted.*:$cpu_solvers"
-expect_silence "$cpu_solvers" --build-options -Dalways_inline=noinline
+expect_silence "$cpu_solvers" --build-options '-cl-opt-disable -Dalways_inline=noinline'
 expect_report MissingBarrier 'data race'
 expect_report MissingEdgeCheck 'Invalid read'
