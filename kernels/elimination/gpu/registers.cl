@@ -132,7 +132,8 @@ INLINE Step eliminate_column(Rows* rows, int k, int candidates, __local Mailbox*
 #else
     load_four(mailbox->pivot_row[rows->segment], first, pivot_row);
 #endif
-    UNROLL for (int j = first; j < first + 4; ++j) UNROLL for (int r = 0; r < ROWS; ++r) {
+    // Row by row, or emulated complex numbers spill on Arc.
+    UNROLL for (int r = 0; r < ROWS; ++r) UNROLL for (int j = first; j < first + 4; ++j) {
       const element x = multiply_add(factors[r], pivot_row[j - first], rows->value[r][j]);
       if (j == 0)
         wrapped[r] = x;
