@@ -64,19 +64,19 @@ static inline StateLayout state_layout(i64 length, i64 part_bytes, i64 parts, in
 }
 
 // The passes over a matrix that is too large for one work-group: see elimination/stages.cl.
-// Only a definite inverse has the three after `stage_eliminate`. The stages from `stage_estimate`
-// on are those of elimination/substitute.cl.
-ENUM(EliminationStage){stage_maxima,    stage_balance,       stage_choose,   stage_load,
-                       stage_eliminate, stage_invert_factor, stage_multiply, stage_mirror,
-                       stage_draw,      stage_measure,       stage_residual, stage_correction,
-                       stage_assess,    stage_unscale,       stage_reverse,  stage_transpose,
-                       stage_estimate,  stage_substitute,    stage_report};
+// Only a definite inverse has the three after `stage_eliminate`. The stages from
+// `stage_estimate_turn` on are those of elimination/substitute.cl.
+ENUM(EliminationStage){stage_maxima,        stage_balance,       stage_choose,     stage_load,
+                       stage_eliminate,     stage_invert_factor, stage_multiply,   stage_mirror,
+                       stage_draw,          stage_measure,       stage_residual,   stage_correction,
+                       stage_assess,        stage_unscale,       stage_reverse,    stage_transpose,
+                       stage_estimate_turn, stage_estimate,      stage_substitute, stage_report};
 
 typedef struct {
   EliminationStage first, last;
   int groups;         // for each matrix
   int rounds;         // on a CPU, the matrices or runs of matrices that a work-group takes in turn
-  int column, width;  // of the block of columns, for stage_eliminate
+  int column, width;  // of the block of columns, for stage_eliminate; or a turn of substitute.cl
   int parts;  // the panels in a CPU's workspace; for stage_report, the groups that stage_substitute
               // had
 } Stages;

@@ -5,6 +5,10 @@
 //   stage_substitute  `groups` teams share the columns
 //   stage_report      their findings are joined; `groups` teams fill a failed X with NaN
 //
+// Where loops are cut short, a launch has room for only a few solves. Then stage_estimate_turn does
+// those of the estimate beforehand, one in each launch, and a launch of stage_substitute gives each
+// team only one turn at the columns.
+//
 // A solution's error is the inverse times its residual b - Â·x. The estimate keeps W = Â⁻ᵀ·V and
 // Z = Âᵀ·W for a few random V, so Wᵀ·b - Zᵀ·x projects that error on V in O(n). Only a column
 // that this finds inaccurate is refined.
@@ -30,6 +34,7 @@
 // copied field by field, because Mesa 22's compiler crashes on a copy of the whole.
 typedef struct {
   part rcond, error, contraction, largest_column_scale;
+  part norm, scaled_norm, cautious_norm;  // the Estimate so far, after stage_estimate_turn
   Failure failure;
   Attempt attempt;
   int grew;
@@ -165,35 +170,68 @@ INLINE void measure_column(const System* system, const Survey* survey, Estimate*
       larger(estimate->scaled_norm, nan_as_infinity(over(found[PLAIN], found[CHOSEN])));
 }
 
+// Each WIDTH of the projections, from `first` on, take a transposed solve and then a plain one.
+INLINE void improve_estimate(const System* system, const Survey* survey, int first, bool transposes,
+                             Estimate* estimate) {
+  // The first of V is all ones, which suits an inverse whose entries have one sign.
+  const mask_v probe = lane_indices() + first;
+  if (transposes) FOR_OWN_ROWS(system, row) {
+      const part_v v =
+          part_choose_v(probe == 0, constant_v(0.75f), part_of_v(probe_entry(probe, (mask_v)row)));
+      set_entries(system->state, RESIDUAL, row,
+                  from_part_v(times(v, column_weight(system, survey, row))));
+    }
+  synchronise();
+  solve_with_factors(system, transposes);
+  if (transposes) {
+    project(system, survey, first, estimate);
+  } else {
+    measure_column(system, survey, estimate);
+  }
+}
+
+INLINE void join_lanes(Estimate* estimate) {
+  estimate->norm = across_lanes(estimate->norm, false);
+  estimate->scaled_norm = across_lanes(estimate->scaled_norm, false);
+  estimate->cautious_norm =
+      larger(across_lanes(estimate->cautious_norm, false), estimate->scaled_norm);
+}
+
 STAGE void estimate_norms(const System* RESTRICT system, const Survey* RESTRICT survey,
                           Estimate* RESTRICT result) {
   Estimate estimate = {constant_v(0), constant_v(0), constant_v(0)};
   int first = 0;
   bool transposes = true;
   do {
-    // The first of V is all ones, which suits an inverse whose entries have one sign.
-    const mask_v probe = lane_indices() + first;
-    if (transposes) FOR_OWN_ROWS(system, row) {
-        const part_v v = part_choose_v(probe == 0, constant_v(0.75f),
-                                       part_of_v(probe_entry(probe, (mask_v)row)));
-        set_entries(system->state, RESIDUAL, row,
-                    from_part_v(times(v, column_weight(system, survey, row))));
-      }
-    synchronise();
-    solve_with_factors(system, transposes);
-    if (transposes) {
-      project(system, survey, first, &estimate);
-    } else {
-      measure_column(system, survey, &estimate);
-      first += WIDTH;
-    }
+    improve_estimate(system, survey, first, transposes, &estimate);
+    if (!transposes) first += WIDTH;
     transposes = !transposes;
   } while (first < PROJECTIONS);
-  estimate.norm = across_lanes(estimate.norm, false);
-  estimate.scaled_norm = across_lanes(estimate.scaled_norm, false);
-  estimate.cautious_norm =
-      larger(across_lanes(estimate.cautious_norm, false), estimate.scaled_norm);
+  join_lanes(&estimate);
   *result = estimate;
+}
+
+INLINE void recall_estimate(const __global Summary* summary, Estimate* estimate) {
+  estimate->norm = part_broadcast(summary->norm);
+  estimate->scaled_norm = part_broadcast(summary->scaled_norm);
+  estimate->cautious_norm = part_broadcast(summary->cautious_norm);
+}
+
+STAGE void take_estimate_turn(const System* RESTRICT system, Attempt attempt, int turn,
+                              __global Summary* summary) {
+  Survey survey;
+  survey_matrix(system, attempt, &survey);
+  Estimate estimate = {constant_v(0), constant_v(0), constant_v(0)};
+  if (turn > 0) recall_estimate(summary, &estimate);
+  improve_estimate(system, &survey, turn / 2 * WIDTH, turn % 2 == 0, &estimate);
+  join_lanes(&estimate);
+
+  if (system->team.rank != 0) return;
+  summary->norm = part_in_lane(estimate.norm, 0);
+  summary->scaled_norm = part_in_lane(estimate.scaled_norm, 0);
+  summary->cautious_norm = part_in_lane(estimate.cautious_norm, 0);
+  const mask_v earlier = turn > 0 ? (int)summary->failure : (int)no_failure;
+  summary->failure = index_in_lane(or_cut_short(earlier, order_of(system)), 0);
 }
 
 INLINE Finding worst_lane(Assessment assessment) {
@@ -204,22 +242,32 @@ INLINE Finding worst_lane(Assessment assessment) {
   return finding;
 }
 
+INLINE void add_finding(const __global Finding* finding, Assessment* assessment) {
+  assessment->failure = max(assessment->failure, (mask_v)finding->failure);
+  assessment->error = larger(assessment->error, part_broadcast(finding->error));
+}
+
 // stage_estimate and stage_substitute, which share their loop of refinement.
 STAGE void estimate_or_substitute(System* RESTRICT system, bool estimates, Attempt attempt,
-                                  int group, int groups, __global Summary* summary,
+                                  int group, int groups, int turn, __global Summary* summary,
                                   __global Finding* finding) {
   Refinement work;
   Survey* survey = &work.survey;
   work.agenda = (Agenda){.null_space = 0,
                          .probes = 0,
                          .columns = every_lane(!estimates),
-                         .first_column = group * WIDTH,
-                         .column_step = groups * WIDTH,
+                         .first_column = (turn * groups + group) * WIDTH,
+                         .column_step = LOOP_LIMIT ? system->b.first.cols : groups * WIDTH,
                          .inverse_norm = constant_v(1)};
   if (estimates) {
     survey_matrix(system, attempt, survey);
     Estimate estimate;
-    estimate_norms(system, survey, &estimate);
+    if (LOOP_LIMIT) {
+      recall_estimate(summary, &estimate);
+      survey->failure = max(survey->failure, (mask_v)summary->failure);
+    } else {
+      estimate_norms(system, survey, &estimate);
+    }
     const part_v expected = times(survey->rounding, estimate.scaled_norm);
     work.agenda.null_space = !below(times(survey->rounding, estimate.cautious_norm), DOUBTFUL);
     work.agenda.contraction = smaller(expected, constant_v(1));
@@ -237,6 +285,7 @@ STAGE void estimate_or_substitute(System* RESTRICT system, bool estimates, Attem
 
   if (system->team.rank != 0) return;
   work.assessment.failure = or_cut_short(work.assessment.failure, order_of(system));
+  if (turn > 0) add_finding(finding, &work.assessment);
   const Finding worst = worst_lane(work.assessment);
   if (!estimates) {
     finding->error = worst.error;
@@ -258,11 +307,8 @@ STAGE void report(const System* RESTRICT system, const Results* RESTRICT results
                   int count, long step) {
   Assessment assessment = {(mask_v)summary->failure, part_broadcast(summary->rcond),
                            count == 0 ? part_broadcast(summary->error) : constant_v(0)};
-  for (int i = 0; i < count; ++i) {
-    const __global Finding* finding = (const __global Finding*)(findings + i * step);
-    assessment.failure = max(assessment.failure, (mask_v)finding->failure);
-    assessment.error = larger(assessment.error, part_broadcast(finding->error));
-  }
+  for (int i = 0; i < count; ++i)
+    add_finding((const __global Finding*)(findings + i * step), &assessment);
   if (group == 0) write_results(system, results, &assessment, summary->attempt, every_lane(true));
   fill_with_nan(system, group * WIDTH, groups * WIDTH, assessment.failure != no_failure);
 }
@@ -275,7 +321,7 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
   const long workspace_step = substitution_workspace(layout.length, sizeof(element_v));
   __global char* workspaces =
       OPEN_SCRATCH(char, workspace) + (long)slot * stages.groups * workspace_step;
-  const int first = slot * stages.rounds;
+  const int first = slot * stages.rounds, turn = LOOP_LIMIT ? stages.column : 0;
   int item = first;
   do {
     const Results results = OPEN_RESULTS(item);
@@ -283,7 +329,7 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
     __global char* own = workspaces + group * workspace_step;
     EliminationStage stage = stages.first;
     do {
-      const Attempt attempt = stage == stage_estimate ? job.first_attempt : summary->attempt;
+      const Attempt attempt = stage <= stage_estimate ? job.first_attempt : summary->attempt;
       System system = {{index_in_group(), GROUP, exchange, 0},
                        open_state(STATE_MEMORY(item), layout),
                        n,
@@ -300,9 +346,11 @@ KERNEL substitute(ELIMINATION_PARAMETERS) {
       if (stage == stage_report) {
         report(&system, &results, group, stages.groups, summary, workspaces, stages.parts,
                workspace_step);
+      } else if (LOOP_LIMIT && stage == stage_estimate_turn) {
+        take_estimate_turn(&system, attempt, turn, summary);
       } else {
         estimate_or_substitute(&system, stage == stage_estimate, attempt, group, stages.groups,
-                               summary, (__global Finding*)own);
+                               turn, summary, (__global Finding*)own);
       }
     } while (TEAM == 1 && ++stage <= stages.last);
   } while (TEAM == 1 && ++item < first + min(stages.rounds, a_shape.batch - first));

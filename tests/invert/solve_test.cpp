@@ -59,6 +59,22 @@ TEST_P(Solve, BlocksAndBatches) {
   check(is_complex(GetParam()) ? 50 : 150, 3, 2, 0);
 }
 
+// The most rows that llvmpipe takes, and more columns than it takes in one launch.
+TEST_P(Solve, SlowLongLoopsRunToTheirEnd) {
+  Random random(12);
+  const Type type = GetParam();
+  const std::size_t most_rows = type == Type::float32 ? 2048 : 898;
+  for (const auto& [n, sides] : {std::array<std::size_t, 2>{most_rows, 1}, {40, 4200}}) {
+    const HostMatrix a = rounded(random_matrix(random, type, n, n) + Number(n) * identity(n), type);
+    HostMatrix b = random_matrix(random, type, n, sides);
+    const DeviceMatrix matrix(type, a), x(type, b);
+    solve(shared_context(), matrix, DeviceMatrix(type, b), x);
+    EXPECT_LE(backward_error(a, b, x.read()), (4 + static_cast<double>(n) / 16) * epsilon(type));
+    b(0, 0) = INFINITY;
+    EXPECT_THROW(solve(shared_context(), matrix, DeviceMatrix(type, b), x), NotFiniteError);
+  }
+}
+
 TEST_P(Solve, IsBackwardStableWhenIllConditioned) {
   check(110, 4, 1, real_type(GetParam()) == Type::float32 ? 1e5 : 1e11);
 }

@@ -47,6 +47,14 @@ TEST(LoopLimit, PlansForLlvmpipeStayBelowItOrRefuse) {
   const auto too_large = [&] { plan::plan_elimination(target, {Type::float32, {}, 2049, 1}); };
   EXPECT_THAT(too_large, testing::ThrowsMessage<Unsupported>(testing::HasSubstr("at most 2048")));
 
+  const auto solve = [&](Type type, plan::Count n) {
+    plan::plan_elimination(target, {type, plan::Goal::goal_solution, n, 1, 1});
+  };
+  EXPECT_NO_THROW(solve(Type::float32, 2048));
+  EXPECT_NO_THROW(solve(Type::float64, 898));
+  EXPECT_THAT([&] { solve(Type::float64, 899); },
+              testing::ThrowsMessage<Unsupported>(testing::HasSubstr("at most 898")));
+
   EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 4000, 993, 1}));
   EXPECT_THROW(plan::plan_singular_values(target, {Type::float32, 994, 994, 1}), Unsupported);
   EXPECT_NO_THROW(plan::plan_singular_values(target, {Type::float32, 9'000'000, 2, 1}));

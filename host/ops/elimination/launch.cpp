@@ -51,14 +51,20 @@ void substitute(const EliminationRun& run, EliminationStage first, EliminationSt
   const Count parts = run.system.x.empty() ? 0 : plan.launch.groups;
   const Count slots = plan::divide_up(run.batch(), plan.rounds);
   const auto workspace = run.call.scratch(slots * plan.launch.groups * plan.group_bytes);
-  const auto launch = [&](EliminationStage from, EliminationStage to, Count groups) {
-    run.launch(plan.launch, slots * groups, workspace,
-               {from, to, as_int(groups), as_int(plan.rounds), 0, 0, as_int(parts)});
+  const auto launch = [&](EliminationStage from, EliminationStage to, Count groups,
+                          Count turns = 1) {
+    for (Count turn = 0; turn < turns; ++turn) {
+      run.launch(plan.launch, slots * groups, workspace,
+                 {from, to, as_int(groups), as_int(plan.rounds), as_int(turn), 0, as_int(parts)});
+    }
   };
   if (plan.joins_stages) return launch(first, last, 1);
-  if (first == stage_estimate) launch(first, first, 1);
+  if (first == stage_estimate) {
+    launch(stage_estimate_turn, stage_estimate_turn, 1, plan.estimate_turns);
+    launch(first, first, 1);
+  }
   if (last == stage_estimate) return;
-  if (parts > 0) launch(stage_substitute, stage_substitute, parts);
+  if (parts > 0) launch(stage_substitute, stage_substitute, parts, plan.column_turns);
   launch(last, last, plan.launch.groups);
 }
 

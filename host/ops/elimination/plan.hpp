@@ -29,6 +29,8 @@ struct SubstitutionPlan {
   Count rounds = 1;  ///< the matrices that a group takes in turn, if it has them to itself
   Count group_bytes = 0;
   bool joins_stages = false;  ///< whether such a group can run several stages in one launch
+  /// The launches that the estimate's solves and the columns take, where loops are cut short.
+  Count estimate_turns = 0, column_turns = 1;
 };
 
 /// Either `whole` has groups, or the launches that follow it do.

@@ -153,11 +153,20 @@ Count gpu_substitution_width(const Target& target, Type type) {
   return std::max<Count>(4 / words_in(target, type), 1);
 }
 
+// A solve and a product by 32 work-items, at the most rows for which llvmpipe finishes them.
+constexpr Count substitution_turns_per_row = 73;
+
+// Several rows at once take fewer turns, but are slow to compile. Mesa unrolls them only for float.
+Count substitution_block_rows(const Target& target, Type type, Count n) {
+  const Count most_rows = divide_up(target.loop_limit, substitution_turns_per_row);
+  return target.loop_limit > 0 && type == Type::float32 && n > most_rows ? 8 : 1;
+}
+
 KernelSpec gpu_substitution_kernel(const Target& target, Type type, Count n) {
   return elimination_kernel(target, type, "elimination/substitute.cl", "substitute",
                             gpu_substitution_width(target, type),
                             target.group_size(n <= 64 ? 32 : 256))
-      .with({{"BLOCK_ROWS", 1}});
+      .with({{"BLOCK_ROWS", substitution_block_rows(target, type, n)}});
 }
 
 // A work-group of latency-bound steps does a fraction of the device's work in its time.
@@ -191,6 +200,8 @@ std::optional<EliminationPlan> plan_small(const Target& target, const Eliminatio
 }
 
 SubstitutionPlan plan_gpu_substitution(const Target& target, const EliminationProblem& problem) {
+  if (substitution_block_rows(target, problem.type, problem.n) == 1)
+    target.require_loops("substitution", problem.n, substitution_turns_per_row);
   const Count width = gpu_substitution_width(target, problem.type);
   const Count length = state_layout_of(target, problem.type, problem.n, Goal::goal_factors).length;
   // With room for a state that was laid out for a CPU's vectors.
@@ -202,8 +213,14 @@ SubstitutionPlan plan_gpu_substitution(const Target& target, const EliminationPr
   const KernelSpec kernel = gpu_substitution_kernel(target, problem.type, problem.n);
   const auto work = static_cast<double>(problem.n * problem.n) *
                     static_cast<double>(width * (divide_up(chunks, groups) + 2));
-  return {.launch = {kernel, groups, groups_at_once(target, problem.type, kernel, work)},
-          .group_bytes = bytes};
+  SubstitutionPlan plan{
+      .launch = {kernel, groups, groups_at_once(target, problem.type, kernel, work)},
+      .group_bytes = bytes};
+  if (target.loop_limit > 0) {
+    plan.estimate_turns = 2 * divide_up(abi::PROJECTIONS, width);
+    plan.column_turns = divide_up(chunks, groups);
+  }
+  return plan;
 }
 
 // Narrows the plan's blocks where that pays.
@@ -260,6 +277,8 @@ std::vector<KernelSpec> gpu_elimination_kernels(const Target& target, Type type,
   }
   if (solves) {
     for (const Count n : {1, 65}) kernels.push_back(gpu_substitution_kernel(target, type, n));
+    if (substitution_block_rows(target, type, max_extent) > 1)
+      kernels.push_back(gpu_substitution_kernel(target, type, max_extent));
   }
   return kernels;
 }
