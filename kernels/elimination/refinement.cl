@@ -88,15 +88,18 @@ INLINE void next_task(const System* system, const AGREED Agenda* agenda, mask_v 
     progress->task = DONE;
 }
 
-// The largest entry of a column of B, with A's row scales and without.
+// The largest entry of a column of B with A's row scales, and then a number that is zero or
+// infinite just where the column is zero or not finite.
 INLINE void size_right_side(const System* system, bool wanted, int column, part_v largest[2]) {
   largest[0] = largest[1] = constant_v(0);
   if (wanted) FOR_OWN_ROWS(system, row) {
-      const part_v size = safe_magnitude(read_lanes(system, system->b, row, column));
-      const element_v scaled =
-          rescale(from_part_v(size), sizes(system->state, ROW_SCALE, row), constant_v(1));
-      largest[0] = larger(largest[0], real_part_v(scaled));
-      largest[1] = larger(largest[1], nan_as_infinity(size));
+      // Scaling comes first, since a denormal's magnitude can come out as zero.
+      const element_v b = read_lanes(system, system->b, row, column);
+      const element_v scaled = rescale(b, sizes(system->state, ROW_SCALE, row), constant_v(1));
+      const element_v enlarged = rescale(b, constant_v(0x1p60f), constant_v(1));
+      largest[0] = larger(largest[0], safe_magnitude(scaled));
+      largest[1] = larger(largest[1], nan_as_infinity(safe_magnitude(b)));
+      largest[1] = larger(largest[1], smaller(safe_magnitude(enlarged), constant_v(1)));
     }
   combine(system->team, largest, 2, 0);
 }
@@ -106,7 +109,7 @@ INLINE void start_task(const AGREED Survey* survey, const AGREED Agenda* agenda,
                        const part_v largest[2], AGREED Progress* progress) {
   if (progress->task == SOLVE) {
     progress->unscale = inverse_scale(part_unit_scale_v(largest[0]));
-    progress->b_is_zero = part_is_zero_v(largest[0]) & part_is_zero_v(largest[1]);
+    progress->b_is_zero = part_is_zero_v(largest[1]);
     progress->b_is_finite = part_is_finite_v(largest[1]);
   } else {
     progress->unscale = times(survey->largest_row_scale, part_unit_scale_v(agenda->inverse_norm));
@@ -239,9 +242,12 @@ INLINE mask_v judge_column(const System* system, const AGREED Survey* survey,
   goes_on &= part_is_finite_v(size);
 
   const mask_v stops = progress->running & !goes_on;
-  const part_v lost = only_where(
-      !progress->b_is_zero,
-      underflow_error(order_of(system), size, survey->largest_column_scale, progress->unscale));
+  // What underflows in b grows by the norm of the scaled inverse, which the contraction shows.
+  const part_v growth = larger(times(agenda->contraction, constant_v(1 / ROUNDOFF)), constant_v(1));
+  const part_v lost =
+      only_where(!progress->b_is_zero,
+                 underflow_error(order_of(system), size, survey->largest_column_scale,
+                                 times(progress->unscale, times(progress->headroom, growth))));
   mask_v failure = or_failure(assessment->failure, !progress->b_is_finite, failure_b_not_finite);
   failure = or_failure(failure, !part_is_finite_v(size), failure_overflow);
   failure = or_failure(failure, !below(lost, HOPELESS), failure_underflow);

@@ -113,6 +113,21 @@ TEST(SolveFloat, ThroughCTheRestOfABatchIsStillSolved) {
   EXPECT_EQ(x.read_batch()[1], transposed({{5, 3}}));
 }
 
+TEST(SolveFloat, TellsWhatUnderflowsWhereDenormalsAreFlushed) {
+  const Context flushing(shared_context().queue(), {.flush_denormals = true});
+  const auto solution = [&](const HostMatrix& a, long double entry) {
+    const DeviceMatrix b(Type::float32, HostMatrix(2, 1, entry)),
+        x(Type::float32, HostMatrix(2, 1));
+    solve(flushing, DeviceMatrix(Type::float32, a), b, x);
+    return x.read();
+  };
+  EXPECT_EQ(solution({{0x1p100L, 1}, {0x1p100L, -1}}, 0x1p100L), transposed({{1, 0}}));
+  EXPECT_EQ(solution(0x1p-40L * identity(2), 0x1p-140L), HostMatrix(2, 1, 0x1p-100L));
+  EXPECT_EQ(solution(identity(2), 0), HostMatrix(2, 1));
+  EXPECT_THAT([&] { solution(identity(2), 0x1p-140L); },
+              testing::ThrowsMessage<SingularError>(testing::HasSubstr("underflows")));
+}
+
 TEST(SolveFloat, RefusesWhatDoesNotFit) {
   const Matrix<float> a(shared_context(), 3, 3), b(shared_context(), 2, 3),
       x(shared_context(), 3, 2);
