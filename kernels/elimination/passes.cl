@@ -92,8 +92,10 @@ INLINE void add_value(Pass pass, Totals* totals, State state, element_v x, eleme
     total[3] = plus(total[3], difference);
     total[1] = plus(total[1], safe_magnitude(scaled));
     // The sum can overflow where A is not definite. Only an entry that is not finite makes it NaN.
+    // Multiplying by zero would not show that, because Mesa folds the product.
     const part_v size = modulus_v(scale_v(x, OWN(ROW_SCALE)));
-    total[2] = plus(total[2], part_multiply_add_v(safe_magnitude(x), constant_v(0), size));
+    total[2] =
+        plus(total[2], part_choose_v(part_is_finite_v(safe_magnitude(x)), size, constant_v(NAN)));
   } else if (pass <= COLUMN_BALANCE) {
     const int first_scale = pass == ROW_BALANCE ? FIRST_COLUMN_SCALE : FIRST_ROW_SCALE;
     const part_v size = times(safe_magnitude(x), OTHER(first_scale));
