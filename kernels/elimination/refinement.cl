@@ -152,14 +152,20 @@ INLINE void measure_step(const System* system, const AGREED Progress* progress,
   UNROLL for (int v = 0; v < SIZES; ++v) found[v] = constant_v(0);
   if (progress->task != DONE) FOR_OWN_ROWS(system, row) {
       const element_v correction = entries(state, CORRECTION, row);
-      const part_v own[2] = {magnitude_v(add_v(entries(state, SOLUTION, row), correction)),
-                             magnitude_v(correction)};
+      part_v own[2] = {magnitude_v(add_v(entries(state, SOLUTION, row), correction)),
+                       magnitude_v(correction)};
       UNROLL for (int v = 0; v < 2; ++v) {
         part_v size = rescale_size(own[v], sizes(state, COLUMN_SCALE, row), progress->unscale);
         if (EMULATED) size = nan_as_infinity(size);  // which otherwise overflows only when stored
         found[v] = part_multiply_add_v(size, progress->headroom, found[v]);
-        found[PLAIN_SOLUTION + v] = plus(found[PLAIN_SOLUTION + v], own[v]);
       }
+      // A product with an inverse can cancel to zero, which must not pass for a zero residual.
+      if (LANES_HOLD != COLUMNS_OF_B) {
+        const part_v residual = magnitude_v(entries(state, RESIDUAL, row));
+        own[1] = part_choose_v(part_is_zero_v(own[1]), residual, own[1]);
+      }
+      UNROLL for (int v = 0; v < 2; ++v) found[PLAIN_SOLUTION + v] =
+          plus(found[PLAIN_SOLUTION + v], own[v]);
     }
   combine(system->team, found, SIZES, SIZES);
 }

@@ -112,7 +112,7 @@ TEST_P(InvertCase, TheRestOfABatchIsStillInverted) {
 TEST_P(InvertCase, EdgeSingularInPlaceIsPutBack) {
   Random random(8);
   for (const auto& [least, batch] : settings) {
-    const std::size_t n = std::max<std::size_t>(least, 4);
+    const std::size_t n = std::clamp<std::size_t>(least, 4, cuts_loops_short() ? 70 : 290);
     HostMatrix matrix = random_matrix(random, GetParam(), n, n);
     for (std::size_t j = 0; j < n; ++j) matrix(3, j) = matrix(1, j);
     const DeviceMatrix a(GetParam(), std::vector(batch, matrix),

@@ -200,6 +200,19 @@ TEST_P(Reports, AResidualThatRoundsToZeroProvesNothing) {
       << x.read();
 }
 
+// In float without a fused multiply-add, the inverse times the first residual is exactly zero.
+TEST_P(Reports, ACorrectionThatCancelsProvesNothing) {
+  const HostMatrix a = rounded(
+      {{66.363265991210938L, -38.570178985595703L}, {44.280284881591797L, -25.735597610473633L}},
+      Type::float32);
+  const HostMatrix b =
+      rounded(transposed({{-12.85672664642334L, -8.5785322189331055L}}), Type::float32);
+  const auto [outcomes, x] = solved(a, b, {0, 17});
+  const Report report = outcomes.reports.back();
+  const double error = relative_error(x, true_solution(a, inverse_of(a), b));
+  EXPECT_TRUE(report.info != 0 || report.error >= error / 10) << report.error << " for " << error;
+}
+
 TEST_P(Reports, ASolutionsErrorIsItsOwn) {
   const HostMatrix weak{{1000, 0, 1e-4L}, {2000, 1, 0}, {3000, 0, 0}};
   expect_solution(weak, transposed({{1, 2, 3}}), is_float() ? 100 : 1e9, inverse_of(weak));

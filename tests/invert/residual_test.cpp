@@ -9,7 +9,7 @@
 
 #include <cmath>
 
-#include "host/plan/target.hpp"
+#include "tests/invert/settings.hpp"
 #include "tests/support/device_matrix.hpp"
 #include "tests/support/structured.hpp"
 
@@ -87,9 +87,7 @@ TEST(Residuals, OfADefiniteInverseAreLikePotris) {
   std::vector<HostMatrix> matrices;
   for (const std::size_t n : {30, 100, 350, 600}) {
     matrices.push_back(gaussian_kernel(random, n, 0.18L, 1e-3L));
-    // The largest is so nearly singular that llvmpipe would cut its refinement short.
-    if (n < 600 || plan::loop_limit_of(shared_context().facts()) == 0)
-      matrices.push_back(smooth_kernel(n));
+    if (n < 600 || !cuts_loops_short()) matrices.push_back(smooth_kernel(n));
   }
   for (const double condition : {1e3, 1e6})
     matrices.push_back(conditioned_matrix(random, Type::float32, 120, condition, true));

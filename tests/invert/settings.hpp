@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "host/plan/target.hpp"
 #include "tests/support/device_matrix.hpp"
 
 namespace cltile::test {
@@ -17,6 +18,9 @@ struct Setting {
   std::size_t batch;
 };
 constexpr Setting settings[] = {{17, 1}, {0, 17}, {290, 1}};
+
+/// Such a device refuses a large matrix that needs refinement, as a nearly singular one does.
+inline bool cuts_loops_short() { return plan::loop_limit_of(shared_context().facts()) > 0; }
 
 /// On a GPU each class of small sizes has a program of its own, so complex types try only a few.
 inline bool is_worth_building(std::size_t n, Type type) {
