@@ -92,8 +92,8 @@ KernelSpec small_kernel(Target target, Type type, const SmallClass& size, bool d
                         side * size.teams % lanes == 0;
   if (shuffles) target.simd = lanes;
   // Without this, Intel's compilers spill all wide elements, and float at these sides.
-  const bool spares = words_in(target, type) > 1 ||
-                      (definite ? size.is_held && side == 32 : is_intel(target) && side == 16);
+  const bool spares = words_in(target, type) > 1 || (definite && size.is_held && side == 32) ||
+                      (is_intel(target) && side == (definite ? 8 : 16));
   const KernelSpec kernel =
       elimination_kernel(target, type, "elimination/gpu/small.cl", "eliminate_in_registers", 1,
                          size.grid.team() * size.teams);
